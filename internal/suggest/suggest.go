@@ -1,0 +1,64 @@
+// Package suggest finds what a user probably meant to type.
+package suggest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Nearest returns up to n candidates that are a plausible misspelling away from typed, closest
+// first. Ties keep the candidates' order.
+func Nearest(typed string, candidates []string, n int) []string {
+	type match struct {
+		text  string
+		edits int
+	}
+	typed = strings.ToLower(typed)
+	length := utf8.RuneCountInString(typed)
+	limit := min(3, 1+length/4)
+	var matches []match
+	for _, c := range candidates {
+		if gap := utf8.RuneCountInString(c) - length; gap > limit || -gap > limit {
+			continue
+		}
+		if edits := levenshtein.ComputeDistance(typed, strings.ToLower(c)); edits <= limit && edits < length {
+			matches = append(matches, match{c, edits})
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(a.edits, b.edits) })
+	nearest := make([]string, min(n, len(matches)))
+	for i := range nearest {
+		nearest[i] = matches[i].text
+	}
+	return nearest
+}
+
+// Hint finishes a message about an unknown name: `did you mean "x"?` if a candidate is close, and
+// otherwise the candidates themselves, introduced as "the PLURAL are".
+func Hint(typed, plural string, candidates []string) string {
+	if nearest := Nearest(typed, candidates, 1); len(nearest) > 0 {
+		return fmt.Sprintf("did you mean %q?", nearest[0])
+	}
+	if len(candidates) == 0 {
+		return "there are no " + plural
+	}
+	return fmt.Sprintf("the %s are %s", plural, List(candidates))
+}
+
+// List quotes and joins names, cutting a long list short.
+func List(names []string) string {
+	const most = 12
+	quoted := make([]string, min(most, len(names)))
+	for i := range quoted {
+		quoted[i] = fmt.Sprintf("%.60q", names[i])
+	}
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-most)
+	}
+	return strings.Join(quoted, ", ")
+}
