@@ -1,0 +1,130 @@
+package corpus
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/regbayes/regbayes/internal/suggest"
+	"github.com/regbayes/regbayes/internal/table"
+)
+
+// Read reads CSV, TSV, JSON Lines or text with one document a line, gzipped or not, or a folder of
+// text files.
+func Read(path string, o Options) (*Corpus, error) { return ReadAll([]string{path}, o) }
+
+// ReadAll reads several files as one corpus. Columns are united by name, and are empty for the rows
+// of a file that lacks them.
+func ReadAll(paths []string, o Options) (*Corpus, error) {
+	a, err := newAnalyzer(o.Text)
+	if err != nil {
+		return nil, err
+	}
+	if len(paths) == 0 {
+		return nil, errors.New("there are no files to read")
+	}
+	expect := []string{cmp.Or(o.TextColumn, "text"), cmp.Or(o.IDColumn, "id"), cmp.Or(o.LabelColumn, "label")}
+	var docs documents
+	var tables []*table.Table
+	for _, path := range paths {
+		t, err := table.Read(path, table.Options{Encoding: o.Encoding, Columns: o.Columns, Expect: expect})
+		if err != nil {
+			return nil, err
+		}
+		if t.Len() == 0 {
+			continue
+		}
+		text, err := textColumn(t, o)
+		if err != nil {
+			return nil, err
+		}
+		if err := checkNamedColumns(t.Columns, o); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		for i, name := range t.Columns {
+			docs.addCells(name, t.Cells[i], i != text)
+		}
+		docs.addTexts(t.Cells[text])
+		t.Cells = nil // only its places are needed from here on
+		tables = append(tables, t)
+	}
+	if len(docs.texts) == 0 {
+		return nil, fmt.Errorf("%s: there are no documents", strings.Join(paths, ", "))
+	}
+	docs.place = func(d int) string {
+		i := 0
+		for ; d >= tables[i].Len(); i++ {
+			d -= tables[i].Len()
+		}
+		return tables[i].Place(d)
+	}
+	return finish(docs, a, o)
+}
+
+// New makes a corpus from texts in memory. Each of the columns, if any, has a cell for every text.
+func New(texts []string, columns map[string][]string, o Options) (*Corpus, error) {
+	a, err := newAnalyzer(o.Text)
+	if err != nil {
+		return nil, err
+	}
+	if len(texts) == 0 {
+		return nil, errors.New("there are no documents")
+	}
+	docs := documents{place: func(d int) string { return fmt.Sprintf("document %d", d+1) }}
+	for d, text := range texts {
+		if !utf8.ValidString(text) {
+			return nil, fmt.Errorf("%s is not valid UTF-8", docs.place(d))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(columns)) {
+		if n := len(columns[name]); n != len(texts) {
+			return nil, fmt.Errorf("column %q has %d cells for %d documents", name, n, len(texts))
+		}
+		docs.addCells(name, columns[name], true)
+	}
+	if err := checkNamedColumns(docs.names, o); err != nil {
+		return nil, err
+	}
+	docs.addTexts(texts)
+	return finish(docs, a, o)
+}
+
+func finish(docs documents, a *analyzer, o Options) (*Corpus, error) {
+	if totalBytes(docs.texts) > math.MaxInt32 { // so that an int32 can number the tokens
+		return nil, errors.New("the documents hold more than 2 GiB of text, which is the limit; use a sample")
+	}
+	docs.ids = docs.column(cmp.Or(o.IDColumn, "id"))
+	docs.labels = docs.column(cmp.Or(o.LabelColumn, "label"))
+	return build(docs, a, o.Threads), nil
+}
+
+// textColumn returns the index of the column that holds the documents.
+func textColumn(t *table.Table, o Options) (int, error) {
+	name := cmp.Or(o.TextColumn, "text")
+	if i := table.Index(t.Columns, name); i >= 0 {
+		return i, nil
+	}
+	if len(t.Columns) == 1 && name == "text" {
+		const mostWordsInName = 3
+		if len(o.Columns) == 0 && len(strings.Fields(t.Columns[0])) > mostWordsInName {
+			return 0, fmt.Errorf("%s: the first row, %.40q, may be a header or a document; pass it as --text-column if it is a header, or else --columns text", t.Path, t.Columns[0])
+		}
+		return 0, nil
+	}
+	_, err := t.Require(name)
+	return 0, fmt.Errorf("%w; choose one with --text-column, or name them with --columns if there is no header", err)
+}
+
+func checkNamedColumns(columns []string, o Options) error {
+	for _, named := range []struct{ flag, name string }{{"--id-column", o.IDColumn}, {"--label-column", o.LabelColumn}} {
+		if named.name != "" && table.Index(columns, named.name) < 0 {
+			return fmt.Errorf("no column is named %q (%s); %s", named.name, named.flag, suggest.Hint(named.name, "columns", columns))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package corpus
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A Filter chooses a vocabulary. The zero value gives the default.
+type Filter struct {
+	// MinDocs is the number of documents that a word must occur in. The default is 3; it is 2 below
+	// 100 documents, and 1 below 30 or under Tokenized.
+	MinDocs int
+	// StopWords are added to the language's. Every token of an entry is left out.
+	StopWords []string
+	// Keep lists words that stay whatever else says.
+	Keep []Word
+}
+
+// Vocabulary returns the words that a topic model uses, in ascending order. It leaves out rare words
+// and, unless the text is Tokenized, stop words, addresses, single letters and tokens with no letter.
+func (c *Corpus) Vocabulary(f Filter) []Word {
+	if f.MinDocs <= 0 {
+		f.MinDocs = c.defaultMinDocs()
+	}
+	words := c.Words()
+	chosen := make([]bool, len(words))
+	for w, n := range c.documentCounts() {
+		chosen[w] = int(n.documents) >= f.MinDocs && c.analyzer.isContentWord(words[w])
+	}
+	for _, entry := range f.StopWords {
+		for _, word := range c.Normalize(entry) {
+			if w, ok := c.Lookup(word); ok {
+				chosen[w] = false
+			}
+		}
+	}
+	for _, w := range f.Keep {
+		chosen[w] = true
+	}
+	var vocabulary []Word
+	for w, ok := range chosen {
+		if ok {
+			vocabulary = append(vocabulary, Word(w))
+		}
+	}
+	return vocabulary
+}
+
+func (c *Corpus) defaultMinDocs() int {
+	switch {
+	case c.analyzer.Tokenized || c.Len() < 30:
+		return 1
+	case c.Len() < 100:
+		return 2
+	}
+	return 3
+}
+
+// A documentCount is the number of documents that hold a word, and the last of them, counted from 1.
+type documentCount struct{ documents, last int32 }
+
+func (c *Corpus) documentCounts() []documentCount {
+	counts := make([]documentCount, len(c.Words()))
+	for d := range int32(c.Len()) {
+		for _, w := range c.tokenWords[c.starts[d]:c.starts[d+1]] {
+			count := &counts[w]
+			count.documents += min(d+1-count.last, 1) // a branch here would be unpredictable
+			count.last = d + 1
+		}
+	}
+	return counts
+}
+
+func (a *analyzer) isContentWord(word string) bool {
+	if a.Tokenized {
+		return true
+	}
+	first, size := utf8.DecodeRuneInString(word)
+	singleLetter := size == len(word) && unicode.In(first, unicode.Latin, unicode.Cyrillic, unicode.Greek)
+	return !singleLetter && strings.ContainsFunc(word, unicode.IsLetter) &&
+		!a.isStopWord(word) && !isElision(word) && !isAddress(word)
+}
+
+// findSpellings gives each stem its commonest folded form; of equals, the one that came first.
+func (c *Corpus) findSpellings() []string {
+	if !c.analyzer.Stem {
+		return c.Words()
+	}
+	formCounts := make([]int, len(c.forms))
+	for _, form := range c.tokenForms {
+		formCounts[form]++
+	}
+	folded := make([]string, len(c.forms))
+	counts := make(map[string]int, len(c.forms))
+	for form, n := range formCounts {
+		folded[form] = c.Fold(c.forms[form])
+		counts[folded[form]] += n
+	}
+	spellings := make([]string, len(c.Words()))
+	for form, w := range c.formWords {
+		if counts[folded[form]] > counts[spellings[w]] {
+			spellings[w] = folded[form]
+		}
+	}
+	return spellings
+}

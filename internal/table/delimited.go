@@ -1,0 +1,136 @@
+package table
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+func parseCSV(path, text string, o Options) (*Table, error) {
+	return parseDelimited(path, text, []rune{',', ';', '\t', '|'}, o)
+}
+
+func parseTSV(path, text string, o Options) (*Table, error) {
+	return parseDelimited(path, text, []rune{'\t', ',', ';', '|'}, o)
+}
+
+// sepLine is Excel's way to declare the delimiter.
+var sepLine = regexp.MustCompile(`(?i)^"?sep=([^\r\n"])"?[,;\t]*\r?\n`)
+
+// noDelimiter, a control character, leaves the lines of a one-column table whole.
+const noDelimiter = '\x1f'
+
+// parseDelimited reads a table parted by one of the delimiters, of which the first is the likeliest.
+func parseDelimited(path, text string, delimiters []rune, o Options) (*Table, error) {
+	if err := checkShape(path, lineAt(text, len(text)), 1); err != nil {
+		return nil, err
+	}
+	if match := sepLine.FindStringSubmatch(text); match != nil {
+		delimiters = []rune(match[1])
+		text = text[len(match[0])-1:] // the line break stays, to keep the line numbers
+	}
+	layout := findLayout(text, delimiters, o)
+	bareQuotes := layout.delimiter == '\t'
+	if layout.width == 1 && len(o.Columns) == 0 {
+		layout.delimiter = noDelimiter
+	}
+
+	// A title need not obey the rules of quoting, so it is blanked before the text is split.
+	records, err := split(blankAbove(text, layout.line), layout.delimiter, bareQuotes)
+	if quoting, ok := errors.AsType[*csv.ParseError](err); ok {
+		return nil, fmt.Errorf(`%s:%d: a quote is unclosed or out of place; put the whole cell in quotes and write each " inside it as ""`, path, quoting.StartLine)
+	}
+	if err != nil {
+		return nil, fileError(path, err)
+	}
+	return fromRecords(path, records, o)
+}
+
+// blankAbove empties the lines before the given one.
+func blankAbove(text string, line int) string {
+	if line <= 1 {
+		return text
+	}
+	return strings.Repeat("\n", line-1) + strings.SplitN(text, "\n", line)[line-1]
+}
+
+// fromRecords makes a Table from records that start with the header, unless o names the columns.
+func fromRecords(path string, records []record, o Options) (*Table, error) {
+	if len(records) == 0 {
+		return &Table{Path: path}, nil
+	}
+	header := o.Columns
+	if first := records[0].cells; len(header) == 0 {
+		header, records = first, records[1:]
+	} else if countNamed(first, header) == len(header) {
+		return fromRecords(path, records, Options{Expect: o.Expect}) // it has that very header
+	}
+	if len(header) > 1 { // with one column, "" is an empty document
+		records = slices.DeleteFunc(records, func(r record) bool { return filledWidth(r.cells) == 0 })
+	}
+	if err := checkShape(path, len(records), len(header)); err != nil {
+		return nil, err
+	}
+	if err := checkWidths(path, records, header); err != nil {
+		return nil, err
+	}
+
+	t := &Table{Path: path, lines: make([]int, len(records))}
+	for row, r := range records {
+		t.lines[row] = r.line
+	}
+	for column, name := range header {
+		cells := make([]string, len(records))
+		for row, r := range records {
+			if column < len(r.cells) {
+				cells[row] = r.cells[column]
+			}
+		}
+		if name = tidyName(name); name == "" {
+			if filledWidth(cells) == 0 {
+				continue
+			}
+			name = fmt.Sprintf("column %d", column+1)
+		}
+		t.Columns = append(t.Columns, name)
+		t.Cells = append(t.Cells, cells)
+	}
+	if err := t.numberRepeats(o.Expect); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// checkWidths lets a row leave out its last cells, unless it looks like a piece of a broken row.
+func checkWidths(path string, records []record, header []string) error {
+	width := filledWidth(header)
+	for i, r := range records {
+		n := len(r.cells)
+		if filledWidth(r.cells) > len(header) {
+			return fmt.Errorf("%s:%d: has %d cells, but there are %d columns; put quotes around a cell that holds the delimiter", path, r.line, n, len(header))
+		}
+		completedByNext := i+1 < len(records) && n+len(records[i+1].cells)-1 == width
+		if n < width && (n == 1 || completedByNext) {
+			return fmt.Errorf("%s:%d: has only %d of the %d cells; fill in or delete the row, or put quotes around a cell that holds a line break", path, r.line, n, width)
+		}
+	}
+	return nil
+}
+
+// numberRepeats renames a second "note" to "note (2)". A column that the caller needs must be unique.
+func (t *Table) numberRepeats(expect []string) error {
+	seen := make(map[string]int, len(t.Columns))
+	for i, name := range t.Columns {
+		if seen[name]++; seen[name] == 1 {
+			continue
+		}
+		if Index(expect, name) >= 0 {
+			return fmt.Errorf("%s: two columns are named %q; rename one", t.Path, name)
+		}
+		t.Columns[i] = fmt.Sprintf("%s (%d)", name, seen[name])
+	}
+	return nil
+}

@@ -1,0 +1,57 @@
+package table
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// readFolder makes a row of each file below root, in order of name.
+func readFolder(root string, o Options) (*Table, error) {
+	t := &Table{Path: root, Columns: []string{"id", "label", "text"}}
+	var ids, labels, texts []string
+	var size int64
+	err := fs.WalkDir(os.DirFS(root), ".", func(id string, entry fs.DirEntry, err error) error {
+		file := filepath.Join(root, filepath.FromSlash(id))
+		switch {
+		case err != nil:
+			return fileError(file, err)
+		case id != "." && isHidden(entry.Name()):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+			return nil
+		case !entry.Type().IsRegular() && entry.Type() != fs.ModeSymlink:
+			return nil
+		}
+		text, err := ReadText(file, o.Encoding)
+		if err != nil {
+			return err
+		}
+		if size += int64(len(text)); size > maxBytes {
+			return tooLarge(root)
+		}
+		subfolder, _ := path.Split(id)
+		ids = append(ids, id)
+		labels = append(labels, strings.TrimSuffix(subfolder, "/"))
+		texts = append(texts, strings.ReplaceAll(text, "\r\n", "\n"))
+		t.files = append(t.files, file)
+		t.lines = append(t.lines, 1)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	t.Cells = [][]string{ids, labels, texts}
+	return t, nil
+}
+
+// isHidden reports whether a file is one that a system or an editor leaves behind.
+func isHidden(name string) bool {
+	litter := []string{"thumbs.db", "desktop.ini", "__macosx", "icon\r"}
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || strings.HasSuffix(name, "~") ||
+		slices.Contains(litter, strings.ToLower(name))
+}

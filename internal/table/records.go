@@ -1,0 +1,101 @@
+package table
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"strings"
+)
+
+// A record is one row of a delimited file, before the header is known.
+type record struct {
+	cells []string
+	line  int
+}
+
+func newCSVReader(text string, delimiter rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma = delimiter
+	reader.FieldsPerRecord = -1
+	reader.TrimLeadingSpace = delimiter != '\t'
+	return reader
+}
+
+func readRecord(reader *csv.Reader) (record, error) {
+	cells, err := reader.Read()
+	if err != nil {
+		return record{}, err
+	}
+	line, _ := reader.FieldPos(0)
+	return record{cells, line}, nil
+}
+
+// splitQuoted splits text under the quoting rules of RFC 4180.
+func splitQuoted(text string, delimiter rune) ([]record, error) {
+	reader := newCSVReader(text, delimiter)
+	var records []record
+	for {
+		r, err := readRecord(reader)
+		if errors.Is(err, io.EOF) {
+			return records, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, r)
+	}
+}
+
+// splitPlain splits text in which a quote is an ordinary character.
+func splitPlain(text string, delimiter rune) []record {
+	var records []record
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if line = trimLineEnd(line); line != "" {
+			records = append(records, record{strings.Split(line, string(delimiter)), number})
+		}
+	}
+	return records
+}
+
+// split decides once for the whole text whether quotes enclose cells or are ordinary characters.
+// Deciding cell by cell, as csv.Reader's LazyQuotes does, merges rows.
+func split(text string, delimiter rune, bareQuotes bool) ([]record, error) {
+	quoted, err := splitQuoted(text, delimiter)
+	if err == nil && !bareQuotes {
+		return quoted, nil
+	}
+	plain := splitPlain(text, delimiter)
+	switch {
+	case err != nil && (bareQuotes || !opensQuote(plain)):
+		return plain, nil
+	case err == nil && len(quoted) != len(plain) && isGrid(plain):
+		return plain, nil // two stray quotes happen to pair up across whole rows
+	}
+	return quoted, err
+}
+
+func opensQuote(records []record) bool {
+	for _, r := range records {
+		for _, cell := range r.cells {
+			if strings.HasPrefix(strings.TrimSpace(cell), `"`) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isGrid reports whether the records, below any title, all have the same several cells.
+func isGrid(records []record) bool {
+	width := 1
+	for _, r := range records {
+		if width == 1 {
+			width = len(r.cells)
+		} else if len(r.cells) != width && filledWidth(r.cells) > 0 {
+			return false
+		}
+	}
+	return width > 1
+}

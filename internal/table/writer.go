@@ -1,0 +1,183 @@
+package table
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// A Format is a kind of file that a Writer can write.
+type Format int
+
+// The formats.
+const (
+	CSV Format = iota
+	TSV
+	JSONL
+)
+
+// FormatOf returns the format that a path's extension names.
+func FormatOf(path string) (Format, error) {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".csv":
+		return CSV, nil
+	case ".tsv":
+		return TSV, nil
+	case ".jsonl", ".ndjson":
+		return JSONL, nil
+	}
+	return 0, fmt.Errorf("%s: the name of a table to write must end in .csv, .tsv or .jsonl", path)
+}
+
+// A Writer writes a table cell by cell, without allocating. Each row takes one cell for every column,
+// then EndRow. Flush ends the table and reports the first error.
+type Writer struct {
+	out      io.Writer
+	format   Format
+	prefixes []string // what precedes each column's cell: a delimiter, or a JSON key
+	column   int
+	buffer   []byte
+	err      error
+}
+
+// NewWriter starts a table, with a header unless it is JSON Lines.
+func NewWriter(w io.Writer, format Format, columns []string) *Writer {
+	t := &Writer{out: w, format: format, prefixes: make([]string, len(columns))}
+	for i, name := range columns {
+		switch {
+		case format == JSONL && i == 0:
+			t.prefixes[i] = "{" + string(gjson.AppendJSONString(nil, name)) + ":"
+		case format == JSONL:
+			t.prefixes[i] = "," + string(gjson.AppendJSONString(nil, name)) + ":"
+		case i > 0:
+			t.prefixes[i] = string(t.delimiter())
+		}
+	}
+	if format != JSONL {
+		for _, name := range columns {
+			t.Text(name)
+		}
+		t.EndRow()
+	}
+	return t
+}
+
+func (t *Writer) delimiter() byte {
+	if t.format == TSV {
+		return '\t'
+	}
+	return ','
+}
+
+func (t *Writer) startCell() {
+	t.buffer = append(t.buffer, t.prefixes[t.column]...)
+	t.column++
+}
+
+// Text writes a text cell. In CSV and TSV, an apostrophe goes before text that a spreadsheet would
+// run as a formula.
+func (t *Writer) Text(s string) {
+	t.startCell()
+	if t.format == JSONL {
+		t.buffer = gjson.AppendJSONString(t.buffer, s)
+		return
+	}
+	quoted := t.needsQuotes(s)
+	if quoted {
+		t.buffer = append(t.buffer, '"')
+	}
+	if isFormula(s) {
+		t.buffer = append(t.buffer, '\'')
+	}
+	if !quoted {
+		t.buffer = append(t.buffer, s...)
+		return
+	}
+	for piece := range strings.SplitSeq(s, `"`) {
+		t.buffer = append(append(t.buffer, piece...), `""`...)
+	}
+	t.buffer = t.buffer[:len(t.buffer)-1] // half of the last pair closes the cell
+}
+
+func (t *Writer) needsQuotes(s string) bool {
+	if s == "" {
+		return len(t.prefixes) == 1 // readers skip a blank line
+	}
+	delimiter := t.delimiter()
+	for i := range len(s) {
+		if b := s[i]; b == delimiter || b == '"' || b == '\n' || b == '\r' {
+			return true
+		}
+	}
+	return strings.TrimSpace(s) != s
+}
+
+func isFormula(s string) bool {
+	if s == "" || strings.IndexByte("=+-@\t\r", s[0]) < 0 {
+		return false
+	}
+	_, isNumber := parsePlain(s)
+	return !isNumber
+}
+
+// Int writes an integer.
+func (t *Writer) Int(n int) {
+	t.startCell()
+	t.buffer = strconv.AppendInt(t.buffer, int64(n), 10)
+}
+
+// Float writes the fewest digits that read back as x. NaN and ±Inf are empty, or null in JSON.
+func (t *Writer) Float(x float64) { t.float(x, 64) }
+
+// Float32 is Float with the fewest digits that read back as the same float32.
+func (t *Writer) Float32(x float32) { t.float(float64(x), 32) }
+
+func (t *Writer) float(x float64, bits int) {
+	missing := math.IsNaN(x) || math.IsInf(x, 0)
+	if missing && t.format != JSONL {
+		t.Text("")
+		return
+	}
+	t.startCell()
+	switch size := math.Abs(x); {
+	case missing:
+		t.buffer = append(t.buffer, "null"...)
+	case size >= 1 && size < 1e21: // 'g' would write 1234567 with an exponent
+		t.buffer = strconv.AppendFloat(t.buffer, x, 'f', -1, bits)
+	default:
+		t.buffer = strconv.AppendFloat(t.buffer, x, 'g', -1, bits)
+	}
+}
+
+// EndRow ends a row. It panics unless every column has its cell.
+func (t *Writer) EndRow() {
+	if t.column != len(t.prefixes) {
+		panic(fmt.Sprintf("table: a row has %d cells for %d columns", t.column, len(t.prefixes)))
+	}
+	t.column = 0
+	if t.format == JSONL {
+		t.buffer = append(t.buffer, '}')
+	}
+	t.buffer = append(t.buffer, '\n')
+	if len(t.buffer) >= 1<<16 {
+		t.drain()
+	}
+}
+
+// Flush writes what is buffered, and returns the first error of any write.
+func (t *Writer) Flush() error {
+	t.drain()
+	return t.err
+}
+
+func (t *Writer) drain() {
+	if t.err == nil {
+		_, t.err = t.out.Write(t.buffer)
+	}
+	t.buffer = t.buffer[:0]
+}
