@@ -1,0 +1,85 @@
+package dual
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// overwhelmingTilt is a shift in log-odds, in nats, that takes an outcome from
+// the least probability a float64 can hold to certainty.
+const overwhelmingTilt = 1000
+
+// A problem is a dual and the current point in it.
+type problem struct {
+	family      Family
+	constraints []Constraint
+	spans       []Span
+
+	mu, mean []float64
+	logZ     float64
+}
+
+func newProblem(family Family, constraints []Constraint, start []float64) *problem {
+	n := len(constraints)
+	p := &problem{
+		family:      family,
+		constraints: constraints,
+		spans:       make([]Span, n),
+		mu:          make([]float64, n),
+		mean:        make([]float64, n),
+	}
+	for l, c := range constraints {
+		p.spans[l] = family.Span(l)
+		// A huge start would raise the rounding level, and so pass for a solution.
+		if start != nil && math.Abs(start[l])*p.spans[l].Range <= overwhelmingTilt {
+			p.mu[l] = c.clamp(start[l])
+		}
+	}
+	return p
+}
+
+func (p *problem) result(iterations int) Result {
+	kl := max(0, floats.Dot(p.mu, p.mean)-p.logZ)
+	r := Result{Multipliers: p.mu, Expectations: p.mean, KL: kl, Objective: kl, Iterations: iterations}
+	for l, c := range p.constraints {
+		r.Objective += c.penalty(p.mean[l])
+		r.Gap += c.gap(p.mu[l], p.mean[l])
+	}
+	return r
+}
+
+// withinTolerance reports whether the gap is small and the hard rules hold.
+func (p *problem) withinTolerance(r Result, tolerance float64) bool {
+	for l, c := range p.constraints {
+		if c.Hard() && c.Distance(p.mean[l]) > tolerance*(p.spans[l].Max-p.spans[l].Min) {
+			return false
+		}
+	}
+	return r.Gap <= tolerance*(1+r.Objective)
+}
+
+// withinRounding reports whether every free rule is as near its target as
+// float64 can tell. A large box multiplies that error into a gap that never closes.
+func (p *problem) withinRounding() bool {
+	level := p.roundingLevel()
+	for l, c := range p.constraints {
+		slope, free := c.slope(p.mu[l], p.mean[l])
+		if free && !(math.Abs(slope) <= level*p.spans[l].magnitude()) {
+			return false
+		}
+	}
+	return true
+}
+
+// roundingLevel returns the relative error of an expectation at the current point.
+func (p *problem) roundingLevel() float64 { return 1e-15 * (10 + p.tilt(p.mu)) }
+
+// tilt bounds the shift, in nats, that the multipliers d make in any factor's log-odds.
+func (p *problem) tilt(d []float64) float64 {
+	var nats float64
+	for l, span := range p.spans {
+		nats += math.Abs(d[l]) * span.Range
+	}
+	return nats
+}

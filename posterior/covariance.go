@@ -1,0 +1,108 @@
+package posterior
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// maxPairedOutcomes bounds the table of pairs at 8 MB.
+const maxPairedOutcomes = 1024
+
+// covariance adds up the covariance of a group's terms over its factors, in
+// whichever of two forms is cheaper:
+//
+//	centred:  Σ_factors Σ_k q_k·(f_k − E f)(f_k − E f)ᵀ
+//	paired:   Σ_{j<k} (Σ_factors q_j·q_k)·(f_j − f_k)(f_j − f_k)ᵀ
+//
+// The second suits many factors with few outcomes. Neither subtracts sums, so
+// a variance keeps its digits however near q is to certainty.
+type covariance struct {
+	terms    []Term
+	outcomes int
+	paired   bool
+
+	pairs     []float64 // outcomes × outcomes, above the diagonal
+	centre    []float64 // terms
+	deviation []float64 // terms
+	total     []float64 // terms × terms, from the diagonal up
+}
+
+// reset starts on a new group.
+func (c *covariance) reset(g *Group) {
+	factors, outcomes, terms := g.factors(), g.Outcomes, len(g.Terms)
+	outer := terms * (terms + 1) / 2
+	pairedCost := outcomes * (outcomes - 1) / 2 * (factors + outer)
+	centredCost := factors * outcomes * (terms + outer)
+
+	c.terms, c.outcomes = g.Terms, outcomes
+	c.paired = outcomes <= maxPairedOutcomes && pairedCost < centredCost
+	if c.paired {
+		c.pairs = zeroed(c.pairs, outcomes*outcomes)
+	}
+	c.centre = zeroed(c.centre, terms)
+	c.deviation = zeroed(c.deviation, terms)
+	c.total = zeroed(c.total, terms*terms)
+}
+
+// addFactor counts one projected row.
+func (c *covariance) addFactor(q []float64, weight float64) {
+	if c.paired {
+		addOuter(c.pairs, q, weight, 1)
+		return
+	}
+	for t, term := range c.terms {
+		c.centre[t] = expectation(q, term.Values)
+	}
+	for k := range q {
+		if q[k] == 0 {
+			continue
+		}
+		for t, term := range c.terms {
+			c.deviation[t] = term.Values[k] - c.centre[t]
+		}
+		addOuter(c.total, c.deviation, weight*q[k], 0)
+	}
+}
+
+// addTo finishes the group and adds its covariance to that of all rules.
+func (c *covariance) addTo(cov *mat.SymDense) {
+	if c.paired {
+		c.addPairs()
+	}
+	for s, a := range c.terms {
+		for t := s; t < len(c.terms); t++ {
+			b := c.terms[t]
+			cov.SetSym(a.Rule, b.Rule, cov.At(a.Rule, b.Rule)+c.total[s*len(c.terms)+t])
+		}
+	}
+}
+
+func (c *covariance) addPairs() {
+	for j := range c.outcomes {
+		for k := j + 1; k < c.outcomes; k++ {
+			for t, term := range c.terms {
+				c.deviation[t] = term.Values[j] - term.Values[k]
+			}
+			addOuter(c.total, c.deviation, c.pairs[j*c.outcomes+k], 0)
+		}
+	}
+}
+
+// addOuter adds weight·x·xᵀ to a square matrix, from the given diagonal upwards.
+func addOuter(matrix, x []float64, weight float64, diagonal int) {
+	for i := range len(x) - diagonal {
+		scaled, tail := weight*x[i], x[i+diagonal:]
+		row := matrix[i*len(x)+i+diagonal:][:len(tail)]
+		for j, value := range tail {
+			row[j] += scaled * value
+		}
+	}
+}
+
+// zeroed returns n zeros, in buffer if it has room.
+func zeroed(buffer []float64, n int) []float64 {
+	buffer = slices.Grow(buffer[:0], n)[:n]
+	clear(buffer)
+	return buffer
+}
