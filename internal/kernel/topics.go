@@ -1,0 +1,103 @@
+package kernel
+
+// Unit is one token, in the fixed point that topic distributions and counts are held in. Sixteen
+// bits halve a sweep's memory traffic, and whole numbers add up in float32 without drift.
+const Unit = 1 << 15
+
+// leastWeight keeps a cell's weights positive where large counts have rounded below zero.
+const leastWeight = 1e-30
+
+// A Cell is Count tokens of one word in one document, which share one topic distribution ψ.
+type Cell struct {
+	Doc, Word int32 // rows of Counts.Docs and Counts.Words
+	Count     float32
+}
+
+// Counts are the tables that the CVB0 update reads and writes, in Units. Every row has
+// len(Alpha) entries, a multiple of Lanes. The kernels trust the cells' rows to be in range.
+type Counts struct {
+	Docs  []float32 // N_dk
+	Words []float32 // N_vk
+	Alpha []float32 // α_k
+	Scale []float32 // 1/(N_k + Vβ), times any tilt; 0 in the padding
+	Moved []float32 // Commit adds each change in N_k here
+	Beta  float32
+	Own   float32 // 1 if the cells are counted in Words, 0 if Words is frozen
+}
+
+// Weigh computes each cell's next distribution from its present one, psi, and changes no count:
+//
+//	weight(k) = (N_dk − ψ(k) + α_k) · (N_vk − ψ(k) + β) · Scale(k),  norm = Unit / Σ weight
+func (c *Counts) Weigh(cells []Cell, psi []uint16, weights, norms []float32) {
+	n := len(cells) * len(c.Alpha)
+	weigh(c, cells, psi[:n], weights[:n], norms[:len(cells)])
+}
+
+// Commit sets each cell's ψ to weight·norm, rounded, and moves the counts with it.
+func (c *Counts) Commit(cells []Cell, psi []uint16, weights, norms []float32) {
+	n := len(cells) * len(c.Alpha)
+	commit(c, cells, psi[:n], weights[:n], norms[:len(cells)])
+}
+
+// Tally adds the cells to the counts.
+func (c *Counts) Tally(cells []Cell, psi []uint16) {
+	tally(c, cells, psi[:len(cells)*len(c.Alpha)])
+}
+
+func (c *Counts) rows(cell Cell) (doc, word []float32) {
+	width := len(c.Alpha)
+	return c.Docs[int(cell.Doc)*width:][:width], c.Words[int(cell.Word)*width:][:width]
+}
+
+// The conversions to float32 below forbid fused multiply-adds, which round differently.
+
+func weighGo(c *Counts, cells []Cell, psi []uint16, weights, norms []float32) {
+	width := len(c.Alpha)
+	alpha, scale := c.Alpha, c.Scale[:width]
+	for i, cell := range cells {
+		doc, word := c.rows(cell)
+		old, weight := psi[i*width:][:width], weights[i*width:][:width]
+		var sum [Lanes]float32
+		for k := range alpha {
+			own := float32(old[k])
+			w := float32((doc[k] - own + alpha[k]) * scale[k] * (word[k] - c.Own*own + c.Beta))
+			if w < leastWeight {
+				w = leastWeight
+			}
+			weight[k] = w
+			sum[k%Lanes] += w
+		}
+		norms[i] = Unit / ((sum[0] + sum[4] + (sum[2] + sum[6])) + (sum[1] + sum[5] + (sum[3] + sum[7])))
+	}
+}
+
+func commitGo(c *Counts, cells []Cell, psi []uint16, weights, norms []float32) {
+	const rounder = 1 << 23 // adding it rounds a float32 to the nearest whole number
+	width := len(c.Alpha)
+	moved := c.Moved[:width]
+	for i, cell := range cells {
+		doc, word := c.rows(cell)
+		old, weight := psi[i*width:][:width], weights[i*width:][:width]
+		for k := range moved {
+			next := float32(weight[k]*norms[i]) + rounder - rounder
+			change := float32(cell.Count * (next - float32(old[k])))
+			old[k] = uint16(next)
+			doc[k] += change
+			word[k] += c.Own * change
+			moved[k] += change
+		}
+	}
+}
+
+func tallyGo(c *Counts, cells []Cell, psi []uint16) {
+	width := len(c.Alpha)
+	for i, cell := range cells {
+		doc, word := c.rows(cell)
+		for k, p := range psi[i*width:][:width] {
+			mass := float32(cell.Count * float32(p))
+			doc[k] += mass
+			word[k] += c.Own * mass
+			c.Moved[k] += mass
+		}
+	}
+}
