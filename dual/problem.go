@@ -50,13 +50,14 @@ func (p *problem) result(iterations int) Result {
 }
 
 // withinTolerance reports whether the gap is small and the hard rules hold.
+// The scale is KL, not the objective, which one saturated rule can make huge.
 func (p *problem) withinTolerance(r Result, tolerance float64) bool {
 	for l, c := range p.constraints {
 		if c.Hard() && c.Distance(p.mean[l]) > tolerance*(p.spans[l].Max-p.spans[l].Min) {
 			return false
 		}
 	}
-	return r.Gap <= tolerance*(1+r.Objective)
+	return r.Gap <= tolerance*(1+r.KL)
 }
 
 // withinRounding reports whether every free rule is as near its target as

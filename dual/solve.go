@@ -21,7 +21,7 @@ type Settings struct {
 	// Start holds multipliers to start from, one for each rule, or is nil.
 	// Entries that are infinite or too large to be informative count as 0.
 	Start []float64
-	// Tolerance bounds the gap relative to 1 + Objective, and each hard rule's
+	// Tolerance bounds the gap relative to 1 + KL, and each hard rule's
 	// distance relative to its feature's span. The solver also stops when only
 	// rounding error is left. 0 means 1e-12.
 	Tolerance float64

@@ -12,7 +12,8 @@ type Group struct {
 	// P holds one row of Outcomes numbers for each factor. Rows are non-negative
 	// and need not be normalised. Zeros stay zero.
 	P []float64
-	// Weights counts the copies of each factor; nil means one of each.
+	// Weights counts the copies of each factor; nil means one of each. A factor
+	// of weight 0 has no say, and feels no rule that is constant on the others.
 	Weights []float64
 	// Terms holds at most one term for each rule.
 	Terms []Term
