@@ -6,8 +6,7 @@ import "math"
 // whether any multiplier moved. It is exact for one rule and needs no
 // covariance, but crawls when rules are strongly correlated.
 func (p *problem) cycle() (moved bool) {
-	// Aim below the rounding level, so that it is still met when evaluated afresh.
-	level := p.roundingLevel() / 4
+	tilt := p.tilt(p.mu)
 	for l, c := range p.constraints {
 		start, span := p.mu[l], p.spans[l]
 		if c.Hard() {
@@ -18,7 +17,8 @@ func (p *problem) cycle() (moved bool) {
 			p.mu[l] = mu
 			return p.family.RuleMoments(p.mu, l)
 		}
-		p.mu[l] = SolveRule(moments, c, start, span.Range, level*span.magnitude())
+		// Aim below the rounding error, so that it is still met when evaluated afresh.
+		p.mu[l] = SolveRule(moments, c, start, span.Range, p.roundingError(l, tilt)/4)
 		moved = moved || p.mu[l] != start
 	}
 	p.logZ = p.family.Moments(p.mu, p.mean, nil)

@@ -6,9 +6,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// overwhelmingTilt is a shift in log-odds, in nats, that takes an outcome from
-// the least probability a float64 can hold to certainty.
-const overwhelmingTilt = 1000
+const (
+	// overwhelmingTilt is a shift in log-odds, in nats, that takes an outcome
+	// from the least probability a float64 can hold to certainty.
+	overwhelmingTilt = 1000
+	// maxHardRounding is the most of a hard rule's miss that is put down to
+	// rounding. Conflicting rules' multipliers grow until they would excuse any miss.
+	maxHardRounding = 1e-8
+)
 
 // A problem is a dual and the current point in it.
 type problem struct {
@@ -63,18 +68,24 @@ func (p *problem) withinTolerance(r Result, tolerance float64) bool {
 // withinRounding reports whether every free rule is as near its target as
 // float64 can tell. A large box multiplies that error into a gap that never closes.
 func (p *problem) withinRounding() bool {
-	level := p.roundingLevel()
+	tilt := p.tilt(p.mu)
 	for l, c := range p.constraints {
 		slope, free := c.slope(p.mu[l], p.mean[l])
-		if free && !(math.Abs(slope) <= level*p.spans[l].magnitude()) {
+		if free && !(math.Abs(slope) <= p.roundingError(l, tilt)) {
 			return false
 		}
 	}
 	return true
 }
 
-// roundingLevel returns the relative error of an expectation at the current point.
-func (p *problem) roundingLevel() float64 { return 1e-15 * (10 + p.tilt(p.mu)) }
+// roundingError bounds the error of a rule's expectation under a tilt of so many nats.
+func (p *problem) roundingError(rule int, tilt float64) float64 {
+	level := 1e-15 * (10 + tilt)
+	if p.constraints[rule].Hard() {
+		level = min(level, maxHardRounding)
+	}
+	return level * p.spans[rule].magnitude()
+}
 
 // tilt bounds the shift, in nats, that the multipliers d make in any factor's log-odds.
 func (p *problem) tilt(d []float64) float64 {
