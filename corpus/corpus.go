@@ -6,7 +6,6 @@
 package corpus
 
 import (
-	"slices"
 	"sort"
 	"strconv"
 	"sync"
@@ -49,7 +48,8 @@ type Corpus struct {
 	tokenForms []int32
 	forms      []string
 	formWords  []Word
-	words      interner
+	words      []string
+	wordIndex  interner
 
 	spellings      func() []string
 	sentenceStarts func() []int32 // like starts
@@ -105,16 +105,16 @@ func spanOf(starts []int32, token int) int {
 func (c *Corpus) Tokens() []Word { return c.tokenWords }
 
 // Words returns the distinct normalised tokens, in order of first occurrence.
-func (c *Corpus) Words() []string { return slices.Clip(c.words.strings) }
+func (c *Corpus) Words() []string { return c.words }
 
 // Lookup finds a word that is already normalised, as by [Corpus.Normalize].
 func (c *Corpus) Lookup(normalised string) (Word, bool) {
-	id, ok := c.words.find(normalised)
+	id, ok := c.wordIndex.find(normalised)
 	return Word(id), ok
 }
 
 // Forms returns the distinct tokens as written, in order of first occurrence.
-func (c *Corpus) Forms() []string { return slices.Clip(c.forms) }
+func (c *Corpus) Forms() []string { return c.forms }
 
 // Form returns a token's index into [Corpus.Forms].
 func (c *Corpus) Form(token int) int { return int(c.tokenForms[token]) }

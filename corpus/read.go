@@ -32,7 +32,7 @@ func ReadAll(paths []string, o Options) (*Corpus, error) {
 	var docs documents
 	var tables []*table.Table
 	for _, path := range paths {
-		t, err := table.Read(path, table.Options{Encoding: o.Encoding, Columns: o.Columns, Expect: expect})
+		t, err := table.Read(path, table.Options{Encoding: o.Encoding, Columns: o.Columns, Expect: expect, Threads: o.Threads})
 		if err != nil {
 			return nil, err
 		}

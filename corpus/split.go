@@ -39,8 +39,8 @@ func splitWords(tokens []string, text string) []string {
 	segments := words.FromString(text)
 	taken := 0 // the end of the last token, which may reach past its segment
 	for segments.Next() {
-		start, end := segments.Start(), segments.End()
-		if start < taken {
+		start, end := max(segments.Start(), taken), segments.End()
+		if start >= end {
 			continue
 		}
 		if n := leadingClitic(text[start:]); n > 0 {

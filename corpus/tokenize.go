@@ -26,7 +26,7 @@ func (c *Corpus) tokenize() {
 	for _, s := range shards[1:] {
 		s.renumber(forms)
 	}
-	c.forms = forms.strings
+	c.forms = forms.strings()
 	c.findWords()
 
 	c.tokenForms = make([]int32, c.starts[len(c.texts)])
@@ -52,9 +52,10 @@ func (c *Corpus) findWords() {
 	})
 	c.formWords = make([]Word, len(c.forms))
 	for form, word := range normalised {
-		id, _ := c.words.add(word)
+		id, _ := c.wordIndex.add(word)
 		c.formWords[form] = Word(id)
 	}
+	c.words = c.wordIndex.strings()
 }
 
 // A shard is one thread's documents, as a sequence of numbered chunks.
@@ -91,8 +92,9 @@ func scan(a *analyzer, texts []string, lengths []int32) *shard {
 
 // renumber moves the shard's forms into the corpus's.
 func (s *shard) renumber(forms *interner) {
-	ids := make([]int32, len(s.forms.strings))
-	for i, form := range s.forms.strings {
+	own := s.forms.strings()
+	ids := make([]int32, len(own))
+	for i, form := range own {
 		ids[i], _ = forms.add(form)
 	}
 	for i, form := range s.pieces {

@@ -4,130 +4,114 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
 
-// parseJSON reads one object a line, or one array of objects. Keys become columns.
-func parseJSON(path, text string, _ Options) (*Table, error) {
-	rows := objectRows{Table: &Table{Path: path}, byKey: map[string]int{}, byName: map[string]int{}}
-	read := rows.addLines
-	if strings.HasPrefix(strings.TrimSpace(text), "[") {
-		read = rows.addArray
-	}
-	if err := read(text); err != nil {
-		return nil, err
-	}
-	for column := range rows.Cells {
-		rows.pad(column)
-	}
-	return rows.Table, nil
-}
-
-// objectRows gathers objects into a Table. A column stays short until it is next written to.
-type objectRows struct {
-	*Table
-	byKey  map[string]int // columns by the key as written
-	byName map[string]int // and by its nameKey
-	fields []field        // of the object being added
-}
-
-type field struct{ key, cell string }
-
-func (r *objectRows) addLines(text string) error {
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		if isBlank(line) {
-			continue
-		}
-		if !gjson.Valid(line) {
-			return r.syntaxError(trimLineEnd(line), number)
-		}
-		if err := r.add(gjson.Parse(line), number); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *objectRows) addArray(text string) (err error) {
-	if !gjson.Valid(text) {
-		return r.syntaxError(text, 1)
-	}
-	line, counted := 1, 0
-	gjson.Parse(text).ForEach(func(_, object gjson.Result) bool {
-		line += strings.Count(text[counted:object.Index], "\n")
-		counted = object.Index
-		err = r.add(object, line)
-		return err == nil
-	})
-	return err
-}
-
-// syntaxError asks encoding/json what is wrong with text, since gjson does not say.
-func (r *objectRows) syntaxError(text string, line int) error {
-	err := json.Unmarshal([]byte(text), new(json.RawMessage))
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line += strings.Count(text[:max(syntax.Offset-1, 0)], "\n")
-	}
-	return fmt.Errorf("%s:%d: is not valid JSON (%w); %s", r.Path, line, err, jsonLayout)
-}
-
 const jsonLayout = "the file must hold one object a line, or one array of objects"
 
-func (r *objectRows) add(object gjson.Result, line int) error {
-	if !object.IsObject() {
-		return fmt.Errorf("%s:%d: %.20q is not a JSON object; %s", r.Path, line, trimLineEnd(object.Raw), jsonLayout)
-	}
-	r.fields = r.fields[:0]
-	empty := true
-	object.ForEach(func(key, value gjson.Result) bool {
-		cell := jsonCell(value)
-		r.fields = append(r.fields, field{key.Str, cell})
-		empty = empty && isBlank(cell)
-		return true
-	})
-	if empty && len(r.fields) != 1 { // {"text": ""} is an empty document
-		return nil
-	}
-	for _, f := range r.fields {
-		column := r.column(f.key)
-		if r.isSet(column) {
-			return fmt.Errorf("%s:%d: the key %q occurs twice; keep one", r.Path, line, f.key)
+// An object is one row of a JSON file.
+type object struct {
+	text   string
+	line   int
+	fields []field
+	err    error
+}
+
+// parseJSON reads one object a line, or one array of objects. Keys become columns.
+func parseJSON(path, text string, o Options) (*Table, error) {
+	source := jsonLines(text)
+	if strings.HasPrefix(strings.TrimSpace(text), "[") {
+		if !isValidJSON(text) {
+			return nil, syntaxError(path, text, 1)
 		}
-		if err := checkShape(r.Path, r.Len()+1, len(r.Columns)); err != nil {
+		source = jsonElements(text)
+	}
+	const batchSize = 2048
+	rows := newKeyedRows(path)
+	batch := make([]object, 0, batchSize)
+	for line, text := range source {
+		if batch = append(batch, object{text: text, line: line}); len(batch) == batchSize {
+			if err := addObjects(rows, batch, o.Threads); err != nil {
+				return nil, err
+			}
+			batch = batch[:0]
+		}
+	}
+	if err := addObjects(rows, batch, o.Threads); err != nil {
+		return nil, err
+	}
+	return rows.finish(), nil
+}
+
+// jsonLines yields the number and text of each line that is not blank.
+func jsonLines(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		number := 0
+		for line := range strings.Lines(text) {
+			if number++; !isBlank(line) && !yield(number, trimLineEnd(line)) {
+				return
+			}
+		}
+	}
+}
+
+// jsonElements yields the first line and the text of each element of a valid array.
+func jsonElements(array string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		line, counted := 1, 0
+		gjson.Parse(array).ForEach(func(_, element gjson.Result) bool {
+			line += strings.Count(array[counted:element.Index], "\n")
+			counted = element.Index
+			return yield(line, element.Raw)
+		})
+	}
+}
+
+// addObjects parses a batch on several threads, then adds it in order.
+func addObjects(rows *keyedRows, batch []object, threads int) error {
+	if threads <= 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	var group sync.WaitGroup
+	for share := range slices.Chunk(batch, len(batch)/threads+1) {
+		group.Go(func() {
+			for i := range share {
+				share[i].fields, share[i].err = parseObject(rows.Path, share[i].text, share[i].line)
+			}
+		})
+	}
+	group.Wait()
+	for _, o := range batch {
+		if o.err != nil {
+			return o.err
+		}
+		if err := rows.add(o.fields, o.line); err != nil {
 			return err
 		}
-		r.pad(column)
-		r.Cells[column] = append(r.Cells[column], f.cell)
 	}
-	r.lines = append(r.lines, line)
 	return nil
 }
 
-// column finds or adds a key's column. "Text" and "text" share one, unless they meet in an object.
-func (r *objectRows) column(key string) int {
-	if column, ok := r.byKey[key]; ok {
-		return column
+func parseObject(path, text string, line int) ([]field, error) {
+	if !isValidJSON(text) {
+		return nil, syntaxError(path, text, line)
 	}
-	column, ok := r.byName[nameKey(key)]
-	if !ok || r.isSet(column) && r.Columns[column] != tidyName(key) {
-		column = len(r.Columns)
-		r.Columns = append(r.Columns, tidyName(key))
-		r.Cells = append(r.Cells, nil)
-		r.byName[nameKey(key)] = column
+	parsed := gjson.Parse(text)
+	if !parsed.IsObject() {
+		return nil, fmt.Errorf("%s:%d: %.20q is not a JSON object; %s", path, line, text, jsonLayout)
 	}
-	r.byKey[key] = column
-	return column
-}
-
-func (r *objectRows) isSet(column int) bool { return len(r.Cells[column]) > r.Len() }
-
-// pad gives a column an empty cell for each finished row that lacked its key.
-func (r *objectRows) pad(column int) {
-	r.Cells[column] = append(r.Cells[column], make([]string, r.Len()-len(r.Cells[column]))...)
+	fields := make([]field, 0, 4)
+	parsed.ForEach(func(key, value gjson.Result) bool {
+		fields = append(fields, field{key.Str, jsonCell(value)})
+		return true
+	})
+	return fields, nil
 }
 
 // jsonCell keeps numbers as written, so that long identifiers lose no digits.
@@ -142,4 +126,22 @@ func jsonCell(value gjson.Result) string {
 	default:
 		return value.Raw
 	}
+}
+
+// isValidJSON prefers gjson, which is the faster but recurses without limit.
+func isValidJSON(text string) bool {
+	const safeDepth = 1 << 20
+	if len(text) > safeDepth && strings.Count(text, "[")+strings.Count(text, "{") > safeDepth {
+		return json.Valid([]byte(text))
+	}
+	return gjson.Valid(text)
+}
+
+// syntaxError asks encoding/json what is wrong with text, since gjson does not say.
+func syntaxError(path, text string, line int) error {
+	err := json.Unmarshal([]byte(text), new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line += strings.Count(text[:max(syntax.Offset-1, 0)], "\n")
+	}
+	return fmt.Errorf("%s:%d: is not valid JSON (%w); %s", path, line, err, jsonLayout)
 }

@@ -14,6 +14,7 @@ type Options struct {
 	Encoding string   // of a file without a byte-order mark; default UTF-8
 	Columns  []string // names for a table without a header
 	Expect   []string // names the header may hold, to tell it from a title; none is required
+	Threads  int      // default all
 }
 
 // A reader makes a Table from one kind of file.

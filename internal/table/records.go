@@ -21,13 +21,17 @@ func newCSVReader(text string, delimiter rune) *csv.Reader {
 	return reader
 }
 
+// readRecord skips a line of spaces, as csv.Reader does an empty one. A line holding "" is a record.
 func readRecord(reader *csv.Reader) (record, error) {
-	cells, err := reader.Read()
-	if err != nil {
-		return record{}, err
+	for {
+		cells, err := reader.Read()
+		if err != nil {
+			return record{}, err
+		}
+		if line, column := reader.FieldPos(0); len(cells) > 1 || cells[0] != "" || column == 1 {
+			return record{cells, line}, nil
+		}
 	}
-	line, _ := reader.FieldPos(0)
-	return record{cells, line}, nil
 }
 
 // splitQuoted splits text under the quoting rules of RFC 4180.
@@ -52,8 +56,8 @@ func splitPlain(text string, delimiter rune) []record {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		if line = trimLineEnd(line); line != "" {
-			records = append(records, record{strings.Split(line, string(delimiter)), number})
+		if strings.Trim(line, " \r\n") != "" {
+			records = append(records, record{strings.Split(trimLineEnd(line), string(delimiter)), number})
 		}
 	}
 	return records

@@ -1,0 +1,58 @@
+package corpus
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestDefaultVocabulary(t *testing.T) {
+	for _, c := range []struct {
+		settings   Text
+		text, want string
+	}{
+		{Text{}, "The room wasn't really 5 x я 中 mp3, jo@example.org http://example.org", "room 中 mp3"},
+		{Text{Language: "none"}, "the room 5", "the room"},
+		{Text{Language: "French"}, "L'hôtel qu'il aime", "hôtel aime"},
+		{Text{Language: "de-AT"}, "Daß die Straße", "straße"},
+		{Text{Language: "EL"}, "Είναι της θάλασσας", "θάλασσας"},
+		{Text{Tokenized: true}, "The 5 , x", "The 5 , x"},
+		{Text{Stem: true}, "will willing very rooms room", "willing room"},
+	} {
+		docs := mustNew(t, c.settings, c.text)
+		assert.Equal(t, c.want, spell(docs, docs.Vocabulary(Filter{})))
+	}
+}
+
+func TestFilter(t *testing.T) {
+	texts := append(make([]string, 100), "the bed rooms view view view", "bed room pool", "bed room pool")
+	c := mustNew(t, Text{Stem: true}, texts...)
+	the, _ := c.Lookup("the")
+	assert.Equal(t, "bed room", spell(c, c.Vocabulary(Filter{})))
+	assert.Equal(t, "bed room pool", spell(c, c.Vocabulary(Filter{MinDocs: 2})))
+	assert.Equal(t, "the bed", spell(c, c.Vocabulary(Filter{StopWords: []string{"Rooms", "absent"}, Keep: []Word{the}})))
+}
+
+func TestSpellings(t *testing.T) {
+	c := mustNew(t, Text{Stem: true}, "tracing Traces traces happy")
+	assert.Equal(t, []string{"trace", "happi"}, c.Words())
+	assert.Equal(t, []string{"traces", "happy"}, c.Spellings())
+}
+
+func TestLanguages(t *testing.T) {
+	for _, l := range languages {
+		c := mustNew(t, Text{Language: l.name, Stem: l.stemmer != nil}, "Hotels 5 . é")
+		assert.Equal(t, l.code, c.Settings().Language)
+		assert.Equal(t, l.code == "none", len(c.analyzer.stopWords) == 0, l.name)
+	}
+	assert.Equal(t, Text{Language: "en"}, mustNew(t, Text{}, "").Settings())
+	for settings, want := range map[Text]string{
+		{Language: "Elvish"}:          `--language "Elvish" is unknown; the choices are Arabic (ar), `,
+		{Language: "cs", Stem: true}:  "no stemmer for --language Czech; it has them for Arabic (ar), Danish (da)",
+		{Tokenized: true, Stem: true}: "cannot go with --stem",
+	} {
+		_, err := New([]string{""}, nil, Options{Text: settings})
+		require.ErrorContains(t, err, want)
+	}
+}

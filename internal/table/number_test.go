@@ -1,0 +1,44 @@
+package table
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestParseNumber(t *testing.T) {
+	for cell, want := range map[string]float64{
+		" 0.8 ": 0.8, "0,8": 0.8, "0,125": 0.125, ".5": 0.5, "80%": 0.8, "7 %": 0.07, "12,5%": 0.125,
+		"1e3": 1000, "1,5E-03": 0.0015, "−2": -2, "+3": 3, "1.234": 1.234, "-1.234": -1.234, "1234,567": 1234.567,
+		"1,234.5": 1234.5, "1.234,5": 1234.5, "1,234,567": 1234567, "1.234.567": 1234567,
+		"1\u00a0234,5": 1234.5, "1'234.5": 1234.5, "1 234": 1234,
+	} {
+		got, ok := ParseNumber(cell)
+		assert.True(t, ok, cell)
+		assert.InDelta(t, want, got, 0, cell)
+	}
+	for _, cell := range []string{"", " ", "-", "%", "1,234", "-12,500", "1,2,3", "1.2.3", "4 5", "NaN", "inf", "1e999", "0x10", "1_000", "3 stars"} {
+		_, ok := ParseNumber(cell)
+		assert.False(t, ok, cell)
+	}
+}
+
+func TestParseNumbersLetsTheColumnDecide(t *testing.T) {
+	for _, c := range []struct {
+		cells []string
+		want  []float64
+	}{
+		{[]string{"1,234", "0,5"}, []float64{1.234, 0.5}},
+		{[]string{"1,234", "0.5"}, []float64{1234, 0.5}},
+		{[]string{"1.234", "0,5"}, []float64{1234, 0.5}},
+		{[]string{"1.234", "7"}, []float64{1.234, 7}},
+	} {
+		got, bad := ParseNumbers(c.cells)
+		assert.Equal(t, -1, bad, c.cells)
+		assert.Equal(t, c.want, got, c.cells)
+	}
+	values, bad := ParseNumbers([]string{"7", "", "1,234", "x"})
+	assert.Equal(t, 2, bad)
+	assert.True(t, math.IsNaN(values[1]))
+}
