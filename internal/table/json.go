@@ -114,17 +114,21 @@ func parseObject(path, text string, line int) ([]field, error) {
 	return fields, nil
 }
 
-// jsonCell keeps numbers as written, so that long identifiers lose no digits.
+// jsonCell keeps numbers as written, so that long identifiers lose no digits. A cell is never
+// a slice of the file's text, which would keep all of it in memory.
 func jsonCell(value gjson.Result) string {
 	switch value.Type {
 	case gjson.Null:
 		return ""
 	case gjson.String:
-		return value.Str
+		if len(value.Str)+len(`""`) < len(value.Raw) { // undoing the escapes has copied it
+			return value.Str
+		}
+		return strings.Clone(value.Str)
 	case gjson.JSON:
 		return value.Get("@ugly").Raw
 	default:
-		return value.Raw
+		return strings.Clone(value.Raw)
 	}
 }
 

@@ -3,6 +3,7 @@ package table
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // keyedRows gathers rows that name their own cells. A column stays short until it is next written to.
@@ -46,7 +47,7 @@ func (r *keyedRows) column(key string) int {
 	column, ok := r.byName[nameKey(key)]
 	if !ok || r.isSet(column) && r.Columns[column] != tidyName(key) {
 		column = len(r.Columns)
-		r.Columns = append(r.Columns, tidyName(key))
+		r.Columns = append(r.Columns, strings.Clone(tidyName(key)))
 		r.Cells = append(r.Cells, nil)
 		r.byName[nameKey(key)] = column
 	}

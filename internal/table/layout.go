@@ -82,7 +82,7 @@ func findHeader(records []record, expect []string) int {
 		// One name alone may be a cell of data, so its row must also stand out from those above.
 		named, width := countNamed(r.cells, expect), filledWidth(r.cells)
 		standsOut := width > widestAbove || widestAbove == 1 && i <= 3
-		if named > 1 || named == 1 && standsOut {
+		if named > 1 || named == 1 && (i == 0 || standsOut && headsTable(records[i:])) {
 			return i
 		}
 		if !isComment(r) {
@@ -92,10 +92,15 @@ func findHeader(records []record, expect []string) int {
 
 	// With no name to go by, a title is a lone cell above rows that agree on several.
 	i := slices.IndexFunc(top, func(r record) bool { return filledWidth(r.cells) > 1 && !isComment(r) })
-	if i > 0 && countWidth(records[i:], len(records[i].cells)) > (len(records)-i)*9/10 && i < len(records)-1 {
+	if i > 0 && headsTable(records[i:]) {
 		return i
 	}
 	return 0
+}
+
+// headsTable reports whether the first record has others below it, nearly all of its width.
+func headsTable(records []record) bool {
+	return len(records) > 1 && countWidth(records, len(records[0].cells)) > len(records)*3/4
 }
 
 func isComment(r record) bool { return strings.HasPrefix(r.cells[0], "# ") }

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -67,29 +68,25 @@ func splitPlain(text string, delimiter rune) []record {
 // Deciding cell by cell, as csv.Reader's LazyQuotes does, merges rows.
 func split(text string, delimiter rune, bareQuotes bool) ([]record, error) {
 	quoted, err := splitQuoted(text, delimiter)
-	if err == nil && !bareQuotes {
+	if err == nil && (!bareQuotes || !anyCell(quoted, spansLines)) {
 		return quoted, nil
 	}
 	plain := splitPlain(text, delimiter)
 	switch {
-	case err != nil && (bareQuotes || !opensQuote(plain)):
+	case err != nil && (bareQuotes || !anyCell(plain, opensQuote)):
 		return plain, nil
-	case err == nil && len(quoted) != len(plain) && isGrid(plain):
+	case err == nil && isGrid(plain):
 		return plain, nil // two stray quotes happen to pair up across whole rows
 	}
 	return quoted, err
 }
 
-func opensQuote(records []record) bool {
-	for _, r := range records {
-		for _, cell := range r.cells {
-			if strings.HasPrefix(strings.TrimSpace(cell), `"`) {
-				return true
-			}
-		}
-	}
-	return false
+func anyCell(records []record, test func(cell string) bool) bool {
+	return slices.ContainsFunc(records, func(r record) bool { return slices.ContainsFunc(r.cells, test) })
 }
+
+func spansLines(cell string) bool { return strings.Contains(cell, "\n") }
+func opensQuote(cell string) bool { return strings.HasPrefix(strings.TrimSpace(cell), `"`) }
 
 // isGrid reports whether the records, below any title, all have the same several cells.
 func isGrid(records []record) bool {
