@@ -123,12 +123,20 @@ func (c *Corpus) Form(token int) int { return int(c.tokenForms[token]) }
 // and otherwise the word itself.
 func (c *Corpus) Spellings() []string { return c.spellings() }
 
-// Normalize splits and normalises a word or phrase exactly as the documents were.
-func (c *Corpus) Normalize(entry string) []string {
-	var tokens []string
+// WordOf returns the word that a form is normalised to.
+func (c *Corpus) WordOf(form int) Word { return c.formWords[form] }
+
+// Split cuts a word or phrase into tokens exactly as the documents were, and leaves them as written.
+func (c *Corpus) Split(entry string) (tokens []string) {
 	for chunk := range chunks(entry) {
 		tokens = c.analyzer.split(tokens, chunk)
 	}
+	return tokens
+}
+
+// Normalize splits and normalises a word or phrase exactly as the documents were.
+func (c *Corpus) Normalize(entry string) []string {
+	tokens := c.Split(entry)
 	for i, token := range tokens {
 		tokens[i] = c.analyzer.normalize(token)
 	}

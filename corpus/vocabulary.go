@@ -47,6 +47,9 @@ func (c *Corpus) Vocabulary(f Filter) []Word {
 	return vocabulary
 }
 
+// IsContent reports whether a word would be in the default vocabulary if it were common enough.
+func (c *Corpus) IsContent(w Word) bool { return c.analyzer.isContentWord(c.Words()[w]) }
+
 func (c *Corpus) defaultMinDocs() int {
 	switch {
 	case c.analyzer.Tokenized || c.Len() < 30:

@@ -2,6 +2,7 @@ package posterior
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/regbayes/regbayes/dual"
@@ -63,6 +64,19 @@ func (p *Projection) include(part dual.Result, rules []int) {
 	p.Objective += part.Objective
 	p.Gap += part.Gap
 	p.Iterations = max(p.Iterations, part.Iterations)
+}
+
+// LogTilt returns Σ μ·f on each outcome of a group whose factors allow the same
+// outcomes, up to a constant. It is −Inf on those that a hard rule forbids.
+func (p *Projection) LogTilt(group int) []float64 {
+	g := p.groups[group]
+	tilt := slices.Clone(g.score)
+	for k := range tilt {
+		if len(g.P) > 0 && g.P[k] == 0 {
+			tilt[k] = math.Inf(-1)
+		}
+	}
+	return tilt
 }
 
 // Q returns a group's projected, normalised rows, laid out as its P is. They

@@ -14,7 +14,7 @@ func init() {
 func weighAVX2(c *Counts, cells []Cell, psi []uint16, weights, norms []float32)
 
 //go:noescape
-func commitAVX2(c *Counts, cells []Cell, psi []uint16, weights, norms []float32)
+func commitAVX2(c *Counts, cells []Cell, psi []uint16, weights, norms []float32, overshoot uint32, stretch float32)
 
 //go:noescape
 func tallyAVX2(c *Counts, cells []Cell, psi []uint16)

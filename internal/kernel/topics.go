@@ -1,8 +1,13 @@
 package kernel
 
+import "math"
+
 // Unit is one token, in the fixed point that topic distributions and counts are held in. Sixteen
 // bits halve a sweep's memory traffic, and whole numbers add up in float32 without drift.
 const Unit = 1 << 15
+
+// MaxCount is the most tokens in a cell. Up to it, Count times ψ is exact in float32.
+const MaxCount = 256
 
 // leastWeight keeps a cell's weights positive where large counts have rounded below zero.
 const leastWeight = 1e-30
@@ -33,10 +38,11 @@ func (c *Counts) Weigh(cells []Cell, psi []uint16, weights, norms []float32) {
 	weigh(c, cells, psi[:n], weights[:n], norms[:len(cells)])
 }
 
-// Commit sets each cell's ψ to weight·norm, rounded, and moves the counts with it.
-func (c *Counts) Commit(cells []Cell, psi []uint16, weights, norms []float32) {
-	n := len(cells) * len(c.Alpha)
-	commit(c, cells, psi[:n], weights[:n], norms[:len(cells)])
+// Commit moves each cell's ψ to next = weight·norm, and the counts with it. An overshoot ω, from 0 up
+// to 0.99, carries the step further, to max(0, next + ω·(next − ψ)), which need not sum to a Unit.
+func (c *Counts) Commit(cells []Cell, psi []uint16, weights, norms []float32, overshoot float32) {
+	n, fraction := len(cells)*len(c.Alpha), uint32(overshoot*(1<<16))
+	commit(c, cells, psi[:n], weights[:n], norms[:len(cells)], fraction, 1+float32(fraction)/(1<<16))
 }
 
 // Tally adds the cells to the counts.
@@ -60,7 +66,7 @@ func weighGo(c *Counts, cells []Cell, psi []uint16, weights, norms []float32) {
 		var sum [Lanes]float32
 		for k := range alpha {
 			own := float32(old[k])
-			w := float32((doc[k] - own + alpha[k]) * scale[k] * (word[k] - c.Own*own + c.Beta))
+			w := float32((doc[k] + alpha[k] - own) * scale[k] * (word[k] + c.Beta - c.Own*own))
 			if w < leastWeight {
 				w = leastWeight
 			}
@@ -71,16 +77,17 @@ func weighGo(c *Counts, cells []Cell, psi []uint16, weights, norms []float32) {
 	}
 }
 
-func commitGo(c *Counts, cells []Cell, psi []uint16, weights, norms []float32) {
-	const rounder = 1 << 23 // adding it rounds a float32 to the nearest whole number
+func commitGo(c *Counts, cells []Cell, psi []uint16, weights, norms []float32, overshoot uint32, stretch float32) {
+	const rounder = 1 << 23 // adding it leaves the nearest whole number in a float32's low bits
 	width := len(c.Alpha)
 	moved := c.Moved[:width]
 	for i, cell := range cells {
 		doc, word := c.rows(cell)
-		old, weight := psi[i*width:][:width], weights[i*width:][:width]
+		old, weight, norm := psi[i*width:][:width], weights[i*width:][:width], norms[i]*stretch
 		for k := range moved {
-			next := float32(weight[k]*norms[i]) + rounder - rounder
-			change := float32(cell.Count * (next - float32(old[k])))
+			stretched := uint16(math.Float32bits(float32(weight[k]*norm) + rounder))
+			next := max(0, int32(stretched)-int32(uint32(old[k])*overshoot>>16))
+			change := cell.Count * float32(next-int32(old[k]))
 			old[k] = uint16(next)
 			doc[k] += change
 			word[k] += c.Own * change
@@ -94,7 +101,7 @@ func tallyGo(c *Counts, cells []Cell, psi []uint16) {
 	for i, cell := range cells {
 		doc, word := c.rows(cell)
 		for k, p := range psi[i*width:][:width] {
-			mass := float32(cell.Count * float32(p))
+			mass := cell.Count * float32(p)
 			doc[k] += mass
 			word[k] += c.Own * mass
 			c.Moved[k] += mass

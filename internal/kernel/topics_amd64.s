@@ -29,12 +29,9 @@ TEXT ·weighAVX2(SB), NOSPLIT, $0-104
 	MOVL         $0x0da24260, DX
 	VMOVD        DX, X2
 	VBROADCASTSS X2, Y2
-	MOVL         $0x3f800000, DX
+	MOVL         $0x47000000, DX
 	VMOVD        DX, X3
 	VBROADCASTSS X3, Y3
-	MOVL         $0x47000000, DX
-	VMOVD        DX, X4
-	VBROADCASTSS X4, Y4
 	TESTQ        DI, DI
 	JZ           done
 
@@ -45,34 +42,33 @@ cell:
 	MOVLQSX 4(AX), BX
 	IMULQ   R10, BX
 	LEAQ    (R9)(BX*4), BX
-	VXORPS  Y5, Y5, Y5
+	VXORPS  Y4, Y4, Y4
 	XORQ    SI, SI
 
 vector:
-	VPMOVZXWD    (CX)(SI*2), Y6
-	VCVTDQ2PS    Y6, Y6
-	VMOVUPS      (DX)(SI*4), Y7
-	VSUBPS       Y6, Y7, Y7
-	VADDPS       (R11)(SI*4), Y7, Y7
-	VMULPS       (R12)(SI*4), Y7, Y7
-	VMOVUPS      (BX)(SI*4), Y8
-	VFNMADD231PS Y0, Y6, Y8
-	VADDPS       Y1, Y8, Y8
-	VMULPS       Y8, Y7, Y7
-	VMAXPS       Y2, Y7, Y7
-	VMOVUPS      Y7, (R13)(SI*4)
-	VFMADD231PS  Y3, Y7, Y5
+	VPMOVZXWD    (CX)(SI*2), Y5
+	VCVTDQ2PS    Y5, Y5
+	VMOVUPS      (DX)(SI*4), Y6
+	VADDPS       (R11)(SI*4), Y6, Y6
+	VADDPS       (BX)(SI*4), Y1, Y7
+	VSUBPS       Y5, Y6, Y6
+	VFNMADD231PS Y0, Y5, Y7
+	VMULPS       (R12)(SI*4), Y6, Y6
+	VMULPS       Y7, Y6, Y6
+	VMAXPS       Y2, Y6, Y6
+	VMOVUPS      Y6, (R13)(SI*4)
+	VADDPS       Y6, Y4, Y4
 	ADDQ         $0x08, SI
 	CMPQ         SI, R10
 	JB           vector
-	VEXTRACTF128 $0x01, Y5, X6
-	VADDPS       X6, X5, X5
-	VMOVHLPS     X5, X5, X6
-	VADDPS       X6, X5, X5
-	VMOVSHDUP    X5, X6
-	VADDSS       X6, X5, X5
-	VDIVSS       X5, X4, X5
-	VMOVSS       X5, (R14)
+	VEXTRACTF128 $0x01, Y4, X5
+	VADDPS       X5, X4, X4
+	VMOVHLPS     X4, X4, X5
+	VADDPS       X5, X4, X4
+	VMOVSHDUP    X4, X5
+	VADDSS       X5, X4, X4
+	VDIVSS       X4, X3, X4
+	VMOVSS       X4, (R14)
 	LEAQ         (R13)(R10*4), R13
 	ADDQ         $0x04, R14
 	LEAQ         (CX)(R10*2), CX
@@ -84,9 +80,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func commitAVX2(c *struct{Docs []float32; Words []float32; Alpha []float32; Scale []float32; Moved []float32; Beta float32; Own float32}, cells []struct{Doc int32; Word int32; Count float32}, psi []uint16, weights []float32, norms []float32)
-// Requires: AVX, AVX2, FMA3
-TEXT ·commitAVX2(SB), NOSPLIT, $0-104
+// func commitAVX2(c *struct{Docs []float32; Words []float32; Alpha []float32; Scale []float32; Moved []float32; Beta float32; Own float32}, cells []struct{Doc int32; Word int32; Count float32}, psi []uint16, weights []float32, norms []float32, overshoot uint32, stretch float32)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·commitAVX2(SB), NOSPLIT, $8-112
 	MOVQ         cells_base+8(FP), AX
 	MOVQ         psi_base+32(FP), CX
 	MOVQ         cells_len+16(FP), DI
@@ -102,6 +98,17 @@ TEXT ·commitAVX2(SB), NOSPLIT, $0-104
 	MOVQ         96(DX), R11
 	MOVQ         weights_base+56(FP), R12
 	MOVQ         norms_base+80(FP), R13
+	VBROADCASTSS overshoot+104(FP), Y1
+	VBROADCASTSS stretch+108(FP), Y2
+	MOVQ         cells_cap+24(FP), DX
+	XORQ         R14, R14
+	SHRQ         $0x01, DX
+	CMPQ         DX, DI
+	CMOVQCC      DI, R14
+	MOVQ         R14, R15
+	IMULQ        R10, R15
+	LEAQ         (CX)(R15*2), R15
+	IMUL3Q       $0x0c, R14, R14
 	TESTQ        DI, DI
 	JZ           done
 
@@ -112,26 +119,38 @@ cell:
 	MOVLQSX      4(AX), BX
 	IMULQ        R10, BX
 	LEAQ         (R9)(BX*4), BX
-	VBROADCASTSS 8(AX), Y1
-	VBROADCASTSS (R13), Y2
+	MOVLQSX      4(AX)(R14*1), BP
+	IMULQ        R10, BP
+	LEAQ         (R9)(BP*4), BP
+	VBROADCASTSS 8(AX), Y3
+	VMULPS       Y0, Y3, Y4
+	VBROADCASTSS (R13), Y5
+	VMULPS       Y2, Y5, Y5
 	XORQ         SI, SI
 
 vector:
-	VMULPS       (R12)(SI*4), Y2, Y3
-	VCVTPS2DQ    Y3, Y3
-	VPMOVZXWD    (CX)(SI*2), Y4
-	VPSUBD       Y4, Y3, Y4
-	VEXTRACTI128 $0x01, Y3, X5
-	VPACKUSDW    X5, X3, X5
-	VMOVDQU      X5, (CX)(SI*2)
-	VCVTDQ2PS    Y4, Y4
-	VMULPS       Y1, Y4, Y4
-	VADDPS       (DX)(SI*4), Y4, Y3
-	VMOVUPS      Y3, (DX)(SI*4)
-	VADDPS       (R11)(SI*4), Y4, Y3
-	VMOVUPS      Y3, (R11)(SI*4)
-	VFMADD213PS  (BX)(SI*4), Y0, Y4
-	VMOVUPS      Y4, (BX)(SI*4)
+	VMULPS       (R12)(SI*4), Y5, Y6
+	VCVTPS2DQ    Y6, Y6
+	VPMOVZXWD    (CX)(SI*2), Y7
+	VPMULHUW     Y1, Y7, Y8
+	VPSUBUSW     Y8, Y6, Y6
+	VEXTRACTI128 $0x01, Y6, X8
+	VPACKUSDW    X8, X6, X8
+	VMOVDQU      X8, (CX)(SI*2)
+	VPSUBD       Y7, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMOVUPS      (DX)(SI*4), Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      Y7, (DX)(SI*4)
+	VMOVUPS      (R11)(SI*4), Y7
+	VFMADD231PS  Y3, Y6, Y7
+	VMOVUPS      Y7, (R11)(SI*4)
+	VMOVUPS      (BX)(SI*4), Y7
+	VFMADD231PS  Y4, Y6, Y7
+	VMOVUPS      Y7, (BX)(SI*4)
+	PREFETCHT0   (BP)(SI*4)
+	PREFETCHT0   (R15)
+	ADDQ         $0x10, R15
 	ADDQ         $0x08, SI
 	CMPQ         SI, R10
 	JB           vector
@@ -173,18 +192,21 @@ cell:
 	IMULQ        R10, BX
 	LEAQ         (R9)(BX*4), BX
 	VBROADCASTSS 8(AX), Y1
+	VMULPS       Y0, Y1, Y2
 	XORQ         SI, SI
 
 vector:
-	VPMOVZXWD   (CX)(SI*2), Y2
-	VCVTDQ2PS   Y2, Y2
-	VMULPS      Y1, Y2, Y2
-	VADDPS      (DX)(SI*4), Y2, Y3
-	VMOVUPS     Y3, (DX)(SI*4)
-	VADDPS      (R11)(SI*4), Y2, Y3
-	VMOVUPS     Y3, (R11)(SI*4)
-	VFMADD213PS (BX)(SI*4), Y0, Y2
-	VMOVUPS     Y2, (BX)(SI*4)
+	VPMOVZXWD   (CX)(SI*2), Y3
+	VCVTDQ2PS   Y3, Y3
+	VMOVUPS     (DX)(SI*4), Y4
+	VFMADD231PS Y1, Y3, Y4
+	VMOVUPS     Y4, (DX)(SI*4)
+	VMOVUPS     (R11)(SI*4), Y4
+	VFMADD231PS Y1, Y3, Y4
+	VMOVUPS     Y4, (R11)(SI*4)
+	VMOVUPS     (BX)(SI*4), Y4
+	VFMADD231PS Y2, Y3, Y4
+	VMOVUPS     Y4, (BX)(SI*4)
 	ADDQ        $0x08, SI
 	CMPQ        SI, R10
 	JB          vector

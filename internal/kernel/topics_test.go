@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// A fixture is consistent counts with their cells, in slices that start off vector boundaries.
+// A fixture is consistent counts with their cells, in slices that start skew elements off a cache line.
 type fixture struct {
 	Counts
 	cells          []Cell
@@ -18,19 +18,19 @@ type fixture struct {
 	weights, norms []float32
 }
 
-func newFixture(topics, cells, docs, words int, own float32) *fixture {
+func newFixture(topics, cells, docs, words, skew, maxCount int, own float32) *fixture {
 	random := rand.New(rand.NewPCG(uint64(topics), uint64(cells)))
 	width := Pad(topics)
-	floats := func(n int) []float32 { return make([]float32, n+1)[1:] }
+	floats := func(n int) []float32 { return Aligned[float32](n + skew)[skew:] }
 	f := &fixture{
 		Counts: Counts{
 			Docs: floats(docs * width), Words: floats(words * width),
 			Alpha: floats(width), Scale: floats(width), Moved: floats(width), Beta: 0.01 * Unit, Own: 1,
 		},
-		psi: make([]uint16, cells*width+1)[1:], weights: floats(cells * width), norms: floats(cells),
+		psi: Aligned[uint16](cells*width + skew)[skew:], weights: floats(cells * width), norms: floats(cells),
 	}
 	for i := range cells {
-		f.cells = append(f.cells, Cell{int32(i * docs / cells), random.Int32N(int32(words)), float32(1 + random.IntN(3))})
+		f.cells = append(f.cells, Cell{int32(i * docs / cells), random.Int32N(int32(words)), float32(1 + random.IntN(3)*random.IntN(2)*random.IntN(maxCount/2))})
 		share := uint16(random.IntN(Unit))
 		f.psi[i*width+random.IntN(topics)] += share
 		f.psi[i*width+random.IntN(topics)] += Unit - share
@@ -51,13 +51,13 @@ func TestKernelsEqualTheirGoTwins(t *testing.T) {
 	for _, topics := range []int{1, 7, 8, 9, 20, 32, 33, 100} {
 		for _, cells := range []int{0, 1, 2, 5, 64, 3000} {
 			for _, own := range []float32{0, 1} {
-				fast, plain := newFixture(topics, cells, 3, 5, own), newFixture(topics, cells, 3, 5, own)
-				for range 3 {
+				fast, plain := newFixture(topics, cells, 3, 5, 1, MaxCount, own), newFixture(topics, cells, 3, 5, 1, MaxCount, own)
+				for _, overshoot := range []float32{0, 0.5, 0.9375} {
 					fast.Weigh(fast.cells, fast.psi, fast.weights, fast.norms)
-					fast.Commit(fast.cells, fast.psi, fast.weights, fast.norms)
+					fast.Commit(fast.cells, fast.psi, fast.weights, fast.norms, overshoot)
 					fast.Tally(fast.cells, fast.psi)
 					weighGo(&plain.Counts, plain.cells, plain.psi, plain.weights, plain.norms)
-					commitGo(&plain.Counts, plain.cells, plain.psi, plain.weights, plain.norms)
+					commitGo(&plain.Counts, plain.cells, plain.psi, plain.weights, plain.norms, uint32(overshoot*(1<<16)), 1+overshoot)
 					tallyGo(&plain.Counts, plain.cells, plain.psi)
 				}
 				require.Equal(t, plain, fast, "%d topics, %d cells, own %g", topics, cells, own)
@@ -67,8 +67,8 @@ func TestKernelsEqualTheirGoTwins(t *testing.T) {
 }
 
 func TestUpdateFollowsTheFormula(t *testing.T) {
-	const topics, width = 5, Lanes
-	f := newFixture(topics, 40, 4, 6, 1)
+	const topics, width, overshoot = 5, Lanes, 0.75
+	f := newFixture(topics, 40, 4, 6, 0, 4, 1)
 	want := make([]float64, len(f.psi))
 	for i, cell := range f.cells {
 		doc, word := f.rows(cell)
@@ -79,12 +79,13 @@ func TestUpdateFollowsTheFormula(t *testing.T) {
 			sum += row[k]
 		}
 		for k := range row {
-			row[k] *= Unit / sum
+			next := row[k] * Unit / sum
+			row[k] = max(0, next+overshoot*(next-float64(f.psi[i*width+k])))
 		}
 	}
 	f.Weigh(f.cells, f.psi, f.weights, f.norms)
-	f.Commit(f.cells, f.psi, f.weights, f.norms)
-	assert.InDeltaSlice(t, want, f.psi, 1, "ψ is rounded to whole Units")
+	f.Commit(f.cells, f.psi, f.weights, f.norms, overshoot)
+	assert.InDeltaSlice(t, want, f.psi, 1.5, "ψ is rounded to whole Units")
 
 	docs, words, totals := slices.Clone(f.Docs), slices.Clone(f.Words), slices.Clone(f.Moved)
 	clear(f.Docs)
@@ -97,10 +98,10 @@ func TestUpdateFollowsTheFormula(t *testing.T) {
 }
 
 func TestFrozenWordsStayAsTheyAre(t *testing.T) {
-	f := newFixture(5, 40, 4, 6, 0)
+	f := newFixture(5, 40, 4, 6, 0, 4, 0)
 	words := slices.Clone(f.Words)
 	f.Weigh(f.cells, f.psi, f.weights, f.norms)
-	f.Commit(f.cells, f.psi, f.weights, f.norms)
+	f.Commit(f.cells, f.psi, f.weights, f.norms, 0)
 	assert.Equal(t, words, f.Words)
 }
 
@@ -108,12 +109,12 @@ func BenchmarkUpdate(b *testing.B) {
 	const cells, batch = 4096, 16
 	for _, topics := range []int{20, 100} {
 		b.Run(fmt.Sprint("topics=", topics), func(b *testing.B) {
-			f := newFixture(topics, cells, 500, 800, 1)
+			f := newFixture(topics, cells, 500, 800, 0, 4, 1)
 			for b.Loop() {
 				for i := 0; i < cells; i += batch {
 					some, psi := f.cells[i:i+batch], f.psi[i*len(f.Alpha):]
 					f.Weigh(some, psi, f.weights, f.norms)
-					f.Commit(some, psi, f.weights, f.norms)
+					f.Commit(some, psi, f.weights, f.norms, 0.9)
 				}
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*cells), "ns/cell")

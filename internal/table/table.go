@@ -25,6 +25,9 @@ type Table struct {
 // Len returns the number of rows.
 func (t *Table) Len() int { return len(t.lines) }
 
+// Line returns the line on which a row starts.
+func (t *Table) Line(row int) int { return t.lines[row] }
+
 // Place returns "file:line" for a row, for messages.
 func (t *Table) Place(row int) string {
 	file := t.Path

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 )
@@ -32,9 +33,9 @@ func main() {
 
 func weigh() {
 	w := begin("weighAVX2", "weights, norms []float32")
-	alpha, scale := w.vector("Alpha"), w.vector("Scale")
+	alpha, scale := vector("Alpha"), vector("Scale")
 	weights, norms := base("weights"), base("norms")
-	beta, least, one, total := w.broadcast("Beta"), constant(leastWeight), constant(1), constant(unit)
+	beta, least, total := broadcast(field("Beta")), constant(leastWeight), constant(unit)
 
 	w.eachCell(func() {
 		sum := YMM()
@@ -44,16 +45,15 @@ func weigh() {
 			VPMOVZXWD(w.psi(), old)
 			VCVTDQ2PS(old, old)
 			VMOVUPS(w.at(w.doc), doc)
-			VSUBPS(old, doc, doc)
 			VADDPS(w.at(alpha), doc, doc)
-			VMULPS(w.at(scale), doc, doc)
-			VMOVUPS(w.at(w.word), word)
+			VADDPS(w.at(w.word), beta, word)
+			VSUBPS(old, doc, doc)
 			VFNMADD231PS(w.own, old, word)
-			VADDPS(beta, word, word)
+			VMULPS(w.at(scale), doc, doc)
 			VMULPS(word, doc, doc)
 			VMAXPS(least, doc, doc)
 			VMOVUPS(doc, w.at(weights))
-			VFMADD231PS(one, doc, sum) // an addition, on the less busy multiplier ports
+			VADDPS(doc, sum, sum)
 		})
 		norm := addLanes(sum)
 		VDIVSS(norm, total.AsX(), norm)
@@ -63,22 +63,29 @@ func weigh() {
 }
 
 func commit() {
-	w := begin("commitAVX2", "weights, norms []float32")
-	moved, weights, norms := w.vector("Moved"), base("weights"), base("norms")
+	w := begin("commitAVX2", "weights, norms []float32, overshoot uint32, stretch float32")
+	moved, weights, norms := vector("Moved"), base("weights"), base("norms")
+	overshoot, stretch := broadcast(Param("overshoot")), broadcast(Param("stretch"))
+	prefetch := w.prefetcher()
 
 	w.eachCell(func() {
-		count, norm := w.count(), YMM()
+		prefetchVector := prefetch()
+		add, norm := w.adder(moved), YMM()
 		VBROADCASTSS(Mem{Base: norms}, norm)
+		VMULPS(stretch, norm, norm)
 		w.eachVector(func() {
-			next, change, packed := YMM(), YMM(), XMM()
+			next, old, back, packed := YMM(), YMM(), YMM(), XMM()
 			VMULPS(w.at(weights), norm, next)
 			VCVTPS2DQ(next, next)
-			VPMOVZXWD(w.psi(), change)
-			VPSUBD(change, next, change)
+			VPMOVZXWD(w.psi(), old)
+			VPMULHUW(overshoot, old, back)
+			VPSUBUSW(back, next, next) // stops at 0
 			VEXTRACTI128(U8(1), next, packed)
 			VPACKUSDW(packed, next.AsX(), packed)
 			VMOVDQU(packed, w.psi())
-			w.add(change, count, moved)
+			VPSUBD(old, next, next)
+			add(next)
+			prefetchVector()
 		})
 		w.advance(weights, norms)
 	})
@@ -86,14 +93,14 @@ func commit() {
 
 func tally() {
 	w := begin("tallyAVX2", "")
-	moved := w.vector("Moved")
+	moved := vector("Moved")
 
 	w.eachCell(func() {
-		count := w.count()
+		add := w.adder(moved)
 		w.eachVector(func() {
 			mass := YMM()
 			VPMOVZXWD(w.psi(), mass)
-			w.add(mass, count, moved)
+			add(mass)
 		})
 	})
 }
@@ -110,8 +117,8 @@ func begin(name, moreParams string) *walk {
 	TEXT(name, NOSPLIT, "func(c *"+countsType+", cells []"+cellType+", psi []uint16, "+moreParams+")")
 	w := &walk{cell: base("cells"), psiRow: base("psi"), doc: GP64(), word: GP64(), topic: GP64()}
 	w.left = Load(Param("cells").Len(), GP64())
-	w.docs, w.words, w.own = w.vector("Docs"), w.vector("Words"), w.broadcast("Own")
-	w.width = Load(Dereference(Param("c")).Field("Alpha").Len(), GP64())
+	w.docs, w.words, w.own = vector("Docs"), vector("Words"), broadcast(field("Own"))
+	w.width = Load(field("Alpha").Len(), GP64())
 	return w
 }
 
@@ -119,8 +126,8 @@ func (w *walk) eachCell(body func()) {
 	TESTQ(w.left, w.left)
 	JZ(LabelRef("done"))
 	Label("cell")
-	w.row(cellDoc, w.docs, w.doc)
-	w.row(cellWord, w.words, w.word)
+	w.row(Mem{Base: w.cell, Disp: cellDoc}, w.docs, w.doc)
+	w.row(Mem{Base: w.cell, Disp: cellWord}, w.words, w.word)
 	body()
 	LEAQ(Mem{Base: w.psiRow, Index: w.width, Scale: 2}, w.psiRow)
 	ADDQ(U8(cellSize), w.cell)
@@ -140,23 +147,50 @@ func (w *walk) eachVector(body func()) {
 	JB(LabelRef("vector"))
 }
 
-func (w *walk) row(field int, table, dst Register) {
-	MOVLQSX(Mem{Base: w.cell, Disp: field}, dst)
+func (w *walk) row(index Mem, table, dst Register) {
+	MOVLQSX(index, dst)
 	IMULQ(w.width, dst)
 	LEAQ(Mem{Base: table, Index: dst, Scale: 4}, dst)
 }
 
-// add adds count times the whole numbers in mass to the cell's rows and to moved.
-func (w *walk) add(mass, count VecVirtual, moved Register) {
-	VCVTDQ2PS(mass, mass)
-	VMULPS(count, mass, mass)
-	for _, row := range []Register{w.doc, moved} {
-		sum := YMM()
-		VADDPS(w.at(row), mass, sum)
-		VMOVUPS(sum, w.at(row))
+// adder returns code that adds the present cell's count times some whole numbers to its rows and to moved.
+func (w *walk) adder(moved Register) func(mass VecVirtual) {
+	count, wordCount := YMM(), YMM()
+	VBROADCASTSS(Mem{Base: w.cell, Disp: cellCount}, count)
+	VMULPS(w.own, count, wordCount)
+	return func(mass VecVirtual) {
+		VCVTDQ2PS(mass, mass)
+		for i, row := range []Register{w.doc, moved, w.word} {
+			sum := YMM()
+			VMOVUPS(w.at(row), sum)
+			VFMADD231PS([]VecVirtual{count, count, wordCount}[i], mass, sum)
+			VMOVUPS(sum, w.at(row))
+		}
 	}
-	VFMADD213PS(w.at(w.word), w.own, mass)
-	VMOVUPS(mass, w.at(w.word))
+}
+
+// prefetcher fetches the ψ and word rows of the next batch, taken to be as many cells again, while
+// this one is committed. Where the slice of cells has no room for another, it fetches this one.
+func (w *walk) prefetcher() (forCell func() (forVector func())) {
+	ahead, room := GP64(), Load(Param("cells").Cap(), GP64())
+	XORQ(ahead, ahead)
+	SHRQ(U8(1), room)
+	CMPQ(room, w.left)
+	CMOVQCC(w.left, ahead)
+	psi := GP64()
+	MOVQ(ahead, psi)
+	IMULQ(w.width, psi)
+	LEAQ(Mem{Base: w.psiRow, Index: psi, Scale: 2}, psi)
+	IMUL3Q(U8(cellSize), ahead, ahead)
+	return func() func() {
+		word := GP64()
+		w.row(Mem{Base: w.cell, Index: ahead, Scale: 1, Disp: cellWord}, w.words, word)
+		return func() {
+			PREFETCHT0(w.at(word))
+			PREFETCHT0(Mem{Base: psi})
+			ADDQ(U8(2*lanes), psi)
+		}
+	}
 }
 
 func (w *walk) advance(weights, norms Register) {
@@ -167,18 +201,12 @@ func (w *walk) advance(weights, norms Register) {
 func (w *walk) at(row Register) Mem { return Mem{Base: row, Index: w.topic, Scale: 4} }
 func (w *walk) psi() Mem            { return Mem{Base: w.psiRow, Index: w.topic, Scale: 2} }
 
-func (w *walk) count() VecVirtual {
-	v := YMM()
-	VBROADCASTSS(Mem{Base: w.cell, Disp: cellCount}, v)
-	return v
-}
+func vector(name string) Register { return Load(field(name).Base(), GP64()) }
 
-func (*walk) vector(field string) Register {
-	return Load(Dereference(Param("c")).Field(field).Base(), GP64())
-}
+func field(name string) gotypes.Component { return Dereference(Param("c")).Field(name) }
 
-func (*walk) broadcast(field string) VecVirtual {
-	resolved, err := Dereference(Param("c")).Field(field).Resolve()
+func broadcast(value gotypes.Component) VecVirtual {
+	resolved, err := value.Resolve()
 	if err != nil {
 		panic(err)
 	}

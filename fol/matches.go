@@ -1,0 +1,133 @@
+package fol
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/regbayes/regbayes/corpus"
+	"github.com/regbayes/regbayes/internal/suggest"
+)
+
+// A span is the tokens from start up to but not including end.
+type span struct{ start, end int }
+
+func (s span) empty() bool { return s.start >= s.end }
+
+// matches holds every place where a list of words occurs.
+type matches struct {
+	byStart []span
+	byEnd   []span
+	covered []int32         // the tokens inside any match, ascending
+	literal [][]corpus.Word // the entries written out in full in the rule, if they occur
+}
+
+// first returns the earliest match that lies inside a span.
+func (m *matches) first(within span) (span, bool) {
+	i := sort.Search(len(m.byStart), func(i int) bool { return m.byStart[i].start >= within.start })
+	for ; i < len(m.byStart) && m.byStart[i].start < within.end; i++ {
+		if m.byStart[i].end <= within.end {
+			return m.byStart[i], true
+		}
+	}
+	return span{}, false
+}
+
+// last returns the match that ends latest inside a span.
+func (m *matches) last(within span) (span, bool) {
+	i := sort.Search(len(m.byEnd), func(i int) bool { return m.byEnd[i].end > within.end }) - 1
+	for ; i >= 0 && m.byEnd[i].end > within.start; i-- {
+		if m.byEnd[i].start >= within.start {
+			return m.byEnd[i], true
+		}
+	}
+	return span{}, false
+}
+
+func (m *matches) covers(token int) bool {
+	_, ok := slices.BinarySearch(m.covered, int32(token))
+	return ok
+}
+
+type matchKey struct {
+	words     *node
+	asWritten bool
+}
+
+// match finds a word, a set of words or a file of them in the corpus.
+func (w *world) match(words *node, asWritten bool) *matches {
+	key := matchKey{words, asWritten}
+	if m, ok := w.matches[key]; ok {
+		return m
+	}
+	m, x := &matches{}, w.lexicon(asWritten)
+	for _, member := range words.members() {
+		switch {
+		case member.op == opList:
+			w.matchList(m, x, member)
+		case member.isLiteral():
+			w.matchEntry(m, x, member)
+		case member.op == opName:
+			member.at.fail("nothing named %q is defined; put a word in double quotes, or define the list with let", member.text)
+		default:
+			member.at.fail(`expected words, such as {"a", "b"}, found %s`, member.kind())
+		}
+	}
+	m.index()
+	w.matches[key] = m
+	return m
+}
+
+func (m *matches) index() {
+	slices.SortFunc(m.byStart, func(a, b span) int { return cmp.Or(a.start-b.start, a.end-b.end) })
+	m.byEnd = m.byStart
+	if byEnd := func(a, b span) int { return a.end - b.end }; !slices.IsSortedFunc(m.byEnd, byEnd) {
+		m.byEnd = slices.SortedStableFunc(slices.Values(m.byStart), byEnd)
+	}
+	m.covered = make([]int32, 0, len(m.byStart))
+	next := 0
+	for _, s := range m.byStart {
+		for next = max(next, s.start); next < s.end; next++ {
+			m.covered = append(m.covered, int32(next))
+		}
+	}
+}
+
+func (w *world) matchEntry(m *matches, x *lexicon, entry *node) {
+	slots, before := x.slots(entry.text), len(m.byStart)
+	if m.byStart = x.find(m.byStart, slots); len(m.byStart) == before {
+		w.warnAbsent(entry.at, func() string { return fmt.Sprintf("%q never occurs%s", entry.text, w.nearestWords(x, slots)) })
+	} else if !slices.ContainsFunc(slots, func(s slot) bool { return s.wildcard }) {
+		first := m.byStart[before]
+		m.literal = append(m.literal, w.docs.Tokens()[first.start:first.end])
+	}
+}
+
+// nearestWords rations its suggestions, since each one reads the whole vocabulary.
+func (w *world) nearestWords(x *lexicon, slots []slot) string {
+	const mostSuggestions = 50
+	missing := slices.IndexFunc(slots, func(s slot) bool { return s.types == nil })
+	if missing < 0 || len(w.warnings) >= mostSuggestions {
+		return ""
+	}
+	if nearest := x.nearest(slots[missing].text); len(nearest) > 0 {
+		return "; the nearest words that do: " + suggest.List(nearest)
+	}
+	return ", nor does any word like it"
+}
+
+func (w *world) matchList(m *matches, x *lexicon, list *node) {
+	var absent []string
+	for _, entry := range list.entries {
+		before := len(m.byStart)
+		if m.byStart = x.find(m.byStart, x.slots(entry)); len(m.byStart) == before {
+			absent = append(absent, entry)
+		}
+	}
+	if absent != nil {
+		w.warnAbsent(list.at, func() string {
+			return fmt.Sprintf("%d of the %d entries of %s never occur: %s", len(absent), len(list.entries), list.text, suggest.List(absent))
+		})
+	}
+}

@@ -1,0 +1,25 @@
+package kernel
+
+import "unsafe"
+
+const (
+	cacheLine = 64
+	hugePage  = 2 << 20
+)
+
+// Aligned returns n zeros on cache lines of their own, so that no vector straddles two lines and no
+// two threads share one. Large slices ask for huge pages, which are quicker to fault in and to walk.
+func Aligned[T float32 | uint16](n int) []T {
+	size := int(unsafe.Sizeof(T(0)))
+	alignment := cacheLine
+	if n*size >= hugePage {
+		alignment = hugePage
+	}
+	padded := (n*size/alignment + 1) * alignment
+	memory := make([]byte, padded+alignment)
+	memory = memory[-uintptr(unsafe.Pointer(&memory[0]))&uintptr(alignment-1):][:padded]
+	if alignment == hugePage {
+		adviseHugePages(memory)
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&memory[0])), n)
+}

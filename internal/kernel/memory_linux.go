@@ -1,0 +1,7 @@
+package kernel
+
+import "golang.org/x/sys/unix"
+
+func adviseHugePages(memory []byte) {
+	_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // only a hint: ordinary pages work too
+}

@@ -1,0 +1,167 @@
+// Package modelfile reads and writes fitted models as versioned safetensors.
+//
+// Numbers are tensors. Everything else is JSON, in the metadata under "model" and "rules".
+package modelfile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/nlpodyssey/safetensors"
+
+	"github.com/regbayes/regbayes/internal/safefile"
+)
+
+const (
+	// Name is the model's file in the folder that a fit writes.
+	Name = "model.safetensors"
+	// Version is the format that this release writes. It reads every earlier one.
+	Version = 1
+
+	format = "regbayes"
+)
+
+// A File is a model's tensors and metadata. The first failure of a Put or Get is kept for Err.
+type File struct {
+	path     string
+	metadata map[string]string
+	tensors  map[string]safetensors.TensorView
+	err      error
+}
+
+// New starts a file for a kind of model, such as "topics".
+func New(kind string) *File {
+	return &File{
+		metadata: map[string]string{"format": format, "version": strconv.Itoa(Version), "kind": kind},
+		tensors:  map[string]safetensors.TensorView{},
+	}
+}
+
+// Open reads a model of the given kind, from its file or from the folder that holds it.
+func Open(path, kind string) (*File, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, Name)
+	}
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: there is no model here; give the folder that regbayes fit wrote", path)
+	} else if err != nil {
+		return nil, err
+	}
+	f := &File{path: path, tensors: map[string]safetensors.TensorView{}}
+	_, header, err := safetensors.ReadMetadata(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: is cut off, damaged or not a model file; copy it again, or refit the model", path)
+	}
+	f.metadata = header.Metadata()
+	switch version, err := strconv.Atoi(f.metadata["version"]); {
+	case f.metadata["format"] != format || err != nil:
+		return nil, fmt.Errorf("%s: is not a regbayes model; give the folder that regbayes fit wrote", path)
+	case version > Version:
+		return nil, fmt.Errorf("%s: has format version %d, and this regbayes reads up to %d; upgrade regbayes", path, version, Version)
+	case f.metadata["kind"] != kind:
+		return nil, fmt.Errorf("%s: holds a model of kind %q, where %q is needed", path, f.metadata["kind"], kind)
+	}
+	tensors, err := safetensors.Deserialize(data)
+	f.Check(err == nil, "its tensors cannot be read")
+	for _, t := range tensors.Tensors() {
+		f.tensors[t.Name] = t.TensorView
+	}
+	f.Check(f.metadata["checksum"] == f.checksum(), "its checksum is wrong")
+	return f, f.err
+}
+
+// checksum covers the tensors and the metadata, since safetensors notices only a wrong length.
+func (f *File) checksum() string {
+	sum := crc32.NewIEEE()
+	for _, key := range slices.Sorted(maps.Keys(f.metadata)) {
+		if key != "checksum" {
+			fmt.Fprint(sum, key, f.metadata[key])
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.tensors)) {
+		_, _ = sum.Write(f.tensors[name].Data()) // a hash cannot fail
+	}
+	return fmt.Sprintf("%08x", sum.Sum32())
+}
+
+// Check marks the file as damaged unless ok.
+func (f *File) Check(ok bool, fault string) {
+	if !ok && f.err == nil {
+		f.err = fmt.Errorf("%s: is damaged (%s); copy it again, or refit the model", f.path, fault)
+	}
+}
+
+// Err returns the first failure.
+func (f *File) Err() error { return f.err }
+
+// PutJSON stores a value in the metadata.
+func (f *File) PutJSON(key string, value any) {
+	data, err := json.Marshal(value)
+	f.metadata[key], f.err = string(data), errors.Join(f.err, err)
+}
+
+// GetJSON reads what PutJSON stored.
+func (f *File) GetJSON(key string, value any) {
+	f.Check(json.Unmarshal([]byte(f.metadata[key]), value) == nil, key+" cannot be read")
+}
+
+// Number is a type of tensor element.
+type Number interface{ float32 | float64 }
+
+func dtype[T Number]() safetensors.DType {
+	if binary.Size(T(0)) == 4 {
+		return safetensors.F32
+	}
+	return safetensors.F64
+}
+
+func dimensions(shape []int) []uint64 {
+	sizes := make([]uint64, len(shape))
+	for i, n := range shape {
+		sizes[i] = uint64(n)
+	}
+	return sizes
+}
+
+// Put stores a tensor.
+func Put[T Number](f *File, name string, values []T, shape ...int) {
+	data, err := binary.Append(nil, binary.LittleEndian, values)
+	if err == nil {
+		f.tensors[name], err = safetensors.NewTensorView(dtype[T](), dimensions(shape), data)
+	}
+	f.err = errors.Join(f.err, err)
+}
+
+// Get reads a tensor that must have the given shape. It returns nil after any failure.
+func Get[T Number](f *File, name string, shape ...int) []T {
+	t, ok := f.tensors[name]
+	if f.Check(ok && t.DType() == dtype[T]() && slices.Equal(t.Shape(), dimensions(shape)), name+" has the wrong shape"); f.err != nil {
+		return nil
+	}
+	values := make([]T, len(t.Data())/binary.Size(T(0)))
+	f.err = binary.Read(bytes.NewReader(t.Data()), binary.LittleEndian, values)
+	return values
+}
+
+// Save writes the file whole or not at all.
+func (f *File) Save(path string) error {
+	if f.err != nil {
+		return f.err
+	}
+	f.metadata["checksum"] = f.checksum()
+	return safefile.Write(path, func(w io.Writer) error {
+		return safetensors.SerializeToWriter(f.tensors, f.metadata, w)
+	})
+}

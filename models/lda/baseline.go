@@ -1,0 +1,105 @@
+package lda
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/regbayes/regbayes/internal/kernel"
+	"github.com/regbayes/regbayes/internal/parallel"
+)
+
+// baseline returns each rule's share in a fit without rules. That fit's topics come in no
+// particular order, so each stands in for the model's topic that it overlaps most.
+func (m *Model) baseline(ctx context.Context, t text, g *guide, cfg Config, team *parallel.Team) ([]float64, error) {
+	free := newState(newGrid(t, g.sample(t, m.training.Tokens, cfg.Topics), g.classOf, team), cfg.Topics, team)
+	if _, err := free.train(ctx, &steering{guide: &guide{}, tilts: make([][]float32, len(g.classes))}, cfg, true); err != nil {
+		return nil, err
+	}
+	twins, mass := m.matchTopics(free), free.classMass(len(g.classes))
+	for _, byTopic := range mass {
+		unmatched := slices.Clone(byTopic)
+		for k := range byTopic {
+			byTopic[k] = unmatched[twins[k]]
+		}
+	}
+	return g.shares(mass, len(g.goals)), nil
+}
+
+// sample picks the baseline's documents: all of a small corpus; of a large one an even spread,
+// and more wherever that would leave a rule with too few documents to measure.
+func (g *guide) sample(t text, tokens, topics int) []int {
+	const (
+		budget              = 12 << 20 // tokens × topics
+		leastTokensPerTopic = 3000
+		leastDocsPerRule    = 100
+	)
+	kept := min(1, float64(max(budget/kernel.Pad(topics), leastTokensPerTopic*topics))/float64(tokens))
+	if kept == 1 {
+		return indexes(t.Len())
+	}
+	// The golden ratio spreads the choice evenly, and falls in with no period in the file's order.
+	rank := func(d int) float64 { return float64(uint32(d)*0x9E3779B9) / (1 << 32) }
+	docs := indexes(t.Len())
+	slices.SortFunc(docs, func(a, b int) int { return cmp.Compare(rank(a), rank(b)) })
+
+	var sample []int
+	seen, lastDoc := make([]int, len(g.goals)), slices.Repeat([]int{-1}, len(g.goals))
+	for _, d := range docs {
+		start, end := t.Span(d)
+		wanted := rank(d) < kept
+		for _, class := range g.classOf[start:end] {
+			for _, truth := range g.classes[class].Truths {
+				if l := truth.Rule; lastDoc[l] != d && seen[l] < leastDocsPerRule {
+					seen[l], lastDoc[l], wanted = seen[l]+1, d, true
+				}
+			}
+		}
+		if wanted {
+			sample = append(sample, d)
+		}
+	}
+	slices.Sort(sample)
+	return sample
+}
+
+// matchTopics pairs each of the model's topics with one of a state's, greatest overlap first.
+// The overlap of two topics is Σ min(φ, φ′) over words.
+func (m *Model) matchTopics(other *state) (twins []int) {
+	type pair struct {
+		own, other int
+		overlap    float32
+	}
+	topics := other.topics
+	pairs := make([]pair, topics*topics)
+	for i := range pairs {
+		pairs[i] = pair{own: i / topics, other: i % topics}
+	}
+	negligible := 0.1 / float32(len(m.words))
+	var present []int
+	for v := range m.words {
+		counts := other.wordRow(v)
+		present = present[:0]
+		for j, count := range counts {
+			if count > kernel.Unit/2 {
+				present = append(present, j)
+			}
+		}
+		for k, p := range m.row(v) {
+			if p > negligible {
+				for _, j := range present {
+					pairs[k*topics+j].overlap += min(p, counts[j]/float32(other.totals[j]))
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.overlap, a.overlap) })
+	twins = slices.Repeat([]int{-1}, topics)
+	taken := make([]bool, topics)
+	for _, p := range pairs {
+		if twins[p.own] < 0 && !taken[p.other] {
+			twins[p.own], taken[p.other] = p.other, true
+		}
+	}
+	return twins
+}

@@ -1,0 +1,157 @@
+package lda
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/regbayes/regbayes/internal/kernel"
+	"github.com/regbayes/regbayes/internal/parallel"
+)
+
+// A grid cuts a corpus into stripes of documents and stripes of words. Blocks on one diagonal share
+// neither, so they can be swept at once without locks, and each block's counts fit in a core's cache.
+// The cut depends on the data alone, which makes the fit the same on any number of threads.
+type grid struct {
+	stripes     int
+	docs, words deal
+	blocks      []block // by document stripe, then word stripe
+	lengths     []int32 // tokens in each document row
+	cellCounts  []int32 // cells in each document row
+	tokens      int
+}
+
+// A block holds its cells in runs of one class, the unruled first.
+type block struct {
+	cells []kernel.Cell
+	runs  []run
+	psi   []uint16
+}
+
+type run struct {
+	class      int32
+	start, end int32 // in the block's cells
+	factor     int32 // its first cell's row in the class's group
+}
+
+// A deal shares items out among stripes, and numbers them so that each stripe's rows are adjacent.
+type deal struct {
+	rowOf    []int32
+	stripeOf []uint8
+	starts   []int32 // each stripe's first row, then the number of rows
+}
+
+func newDeal(weights []int32, stripes int) deal {
+	d := deal{make([]int32, len(weights)), make([]uint8, len(weights)), make([]int32, stripes+1)}
+	loads := make([]int, stripes)
+	for i, weight := range weights {
+		lightest := slices.Index(loads, slices.Min(loads))
+		loads[lightest] += int(weight) + 1
+		d.stripeOf[i], d.rowOf[i] = uint8(lightest), d.starts[lightest+1]
+		d.starts[lightest+1]++
+	}
+	for s := range stripes {
+		d.starts[s+1] += d.starts[s]
+	}
+	for i, s := range d.stripeOf {
+		d.rowOf[i] += d.starts[s]
+	}
+	return d
+}
+
+// stripesFor gives as many stripes as leave a block enough work to outweigh handing it out.
+func stripesFor(tokens int) int {
+	const leastBlockTokens, mostStripes = 3000, 64
+	stripes := 1
+	for stripes < mostStripes && tokens/(4*stripes*stripes) >= leastBlockTokens {
+		stripes *= 2
+	}
+	return stripes
+}
+
+// newGrid lays out the given documents. classOf gives each token's class, and may be nil.
+func newGrid(t text, docs []int, classOf []int32, team *parallel.Team) *grid {
+	g := &grid{lengths: make([]int32, len(docs)), cellCounts: make([]int32, len(docs))}
+	byWord, sizes := make([]int32, len(t.indexOf)), make([]int32, len(docs))
+	for i, d := range docs {
+		start, end := t.Span(d)
+		sizes[i] = int32(end - start)
+		for _, w := range t.Tokens()[start:end] {
+			byWord[w]++
+		}
+	}
+	frequencies := make([]int32, t.words)
+	for w, v := range t.indexOf {
+		if v != unmodelled {
+			frequencies[v] = byWord[w]
+			g.tokens += int(byWord[w])
+		}
+	}
+	g.stripes = stripesFor(g.tokens)
+	g.docs, g.words = newDeal(sizes, g.stripes), newDeal(frequencies, g.stripes)
+	g.blocks = make([]block, g.stripes*g.stripes)
+
+	builders := make([]*builder, team.Size())
+	team.Each(g.stripes, func(worker, stripe int) {
+		if builders[worker] == nil {
+			builders[worker] = newBuilder(g, t, classOf)
+		}
+		builders[worker].build(stripe, docs)
+	})
+	return g
+}
+
+// diagonal returns the block that a stripe of documents visits in a round.
+func (g *grid) diagonal(round, stripe int) *block {
+	return &g.blocks[stripe*g.stripes+(stripe+round)%g.stripes]
+}
+
+// A builder sorts a stripe's cells into its blocks.
+type builder struct {
+	*grid
+	*gatherer
+	plain [][]kernel.Cell // by word stripe
+	ruled [][]classedCell
+}
+
+func newBuilder(g *grid, t text, classOf []int32) *builder {
+	return &builder{g, newGatherer(t, classOf), make([][]kernel.Cell, g.stripes), make([][]classedCell, g.stripes)}
+}
+
+func (b *builder) build(stripe int, docs []int) {
+	for i, d := range docs {
+		if int(b.docs.stripeOf[i]) == stripe {
+			b.addDocument(d, b.docs.rowOf[i])
+		}
+	}
+	for s := range b.stripes {
+		b.blocks[stripe*b.stripes+s] = newBlock(b.plain[s], b.ruled[s])
+		b.plain[s], b.ruled[s] = b.plain[s][:0], b.ruled[s][:0]
+	}
+}
+
+func (b *builder) addDocument(d int, row int32) {
+	cells, length := b.gather(d)
+	for _, c := range cells {
+		s := b.words.stripeOf[c.Word]
+		if c.Doc, c.Word = row, b.words.rowOf[c.Word]; c.class == 0 {
+			b.plain[s] = append(b.plain[s], c.Cell)
+		} else {
+			b.ruled[s] = append(b.ruled[s], c)
+		}
+	}
+	b.lengths[row], b.cellCounts[row] = length, int32(len(cells))
+}
+
+func newBlock(plain []kernel.Cell, ruled []classedCell) block {
+	b := block{cells: append(make([]kernel.Cell, 0, len(plain)+len(ruled)), plain...)}
+	b.runs = []run{{end: int32(len(plain))}}
+	slices.SortStableFunc(ruled, func(a, b classedCell) int { return cmp.Compare(a.class, b.class) })
+	for _, c := range ruled {
+		if last := b.runs[len(b.runs)-1]; last.class != c.class {
+			b.runs = append(b.runs, run{class: c.class, start: last.end, end: last.end})
+		}
+		b.runs[len(b.runs)-1].end++
+		b.cells = append(b.cells, c.Cell)
+	}
+	return b
+}

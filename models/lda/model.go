@@ -1,0 +1,124 @@
+package lda
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/regbayes/regbayes/corpus"
+	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/internal/kernel"
+	"github.com/regbayes/regbayes/posterior"
+)
+
+// A Model is a set of fitted topics. It is read-only and safe for concurrent use.
+// In Go, topics count from 0.
+type Model struct {
+	settings  corpus.Text
+	words     []string // normalised
+	spellings []string // as shown
+	names     []string
+	phi       []float32 // P(word | topic): a padded row for each word
+	alpha     []float64
+	beta      float64
+	sizes     []float64
+
+	rules    *fol.Rules
+	accounts []posterior.Account
+	training *Training
+}
+
+// newModel reads the topics off a trained state: φ_kv = (N_vk + β)/(N_k + Vβ).
+func newModel(s *state, docs *corpus.Corpus, vocabulary []corpus.Word, names []string) *Model {
+	m := &Model{
+		settings: docs.Settings(), words: make([]string, len(vocabulary)), spellings: make([]string, len(vocabulary)),
+		names: names, phi: kernel.Aligned[float32](len(vocabulary) * s.width),
+		alpha: s.alpha, beta: s.beta, sizes: slices.Clone(s.totals),
+	}
+	floats.Scale(1/floats.Sum(m.sizes), m.sizes)
+	beta, inverse := float32(s.beta*kernel.Unit), make([]float32, s.topics)
+	for k, total := range s.totals {
+		inverse[k] = float32(1 / (total + float64(len(vocabulary))*float64(beta)))
+	}
+	words, spellings := docs.Words(), docs.Spellings()
+	s.team.Ranges(len(vocabulary), func(_, start, end int) {
+		for v := start; v < end; v++ {
+			m.words[v], m.spellings[v] = words[vocabulary[v]], spellings[vocabulary[v]]
+			row := m.row(v)
+			for k, count := range s.wordRow(v) {
+				row[k] = (count + beta) * inverse[k]
+			}
+		}
+	})
+	return m
+}
+
+func (m *Model) row(v int) []float32 { return m.phi[v*kernel.Pad(len(m.names)):][:len(m.names)] }
+
+// Names returns each topic's name: the one that the rules gave it, or else "topic_7".
+func (m *Model) Names() []string { return slices.Clone(m.names) }
+
+// Sizes returns each topic's share of the training tokens.
+func (m *Model) Sizes() []float64 { return slices.Clone(m.sizes) }
+
+// Priors returns the Dirichlet priors, as given or learned.
+func (m *Model) Priors() (alpha []float64, beta float64) { return slices.Clone(m.alpha), m.beta }
+
+// Vocabulary returns the words of the model, as they are shown.
+func (m *Model) Vocabulary() []string { return slices.Clone(m.spellings) }
+
+// Text returns the settings that new documents must be read with.
+func (m *Model) Text() corpus.Text { return m.settings }
+
+// Rules returns what each rule did in the fit, in the order of declaration.
+func (m *Model) Rules() []posterior.Account { return slices.Clone(m.accounts) }
+
+// Training returns the by-products of the fit, or nil for a model that was loaded.
+func (m *Model) Training() *Training { return m.training }
+
+// A WordProbability is a word and its probability in a topic.
+type WordProbability struct {
+	Word        string  `json:"word"`
+	Probability float32 `json:"probability"`
+}
+
+// TopWords returns a topic's n likeliest words, or all of them if n is 0.
+func (m *Model) TopWords(topic, n int) []WordProbability {
+	ranked := m.rank(topic, n)
+	top := make([]WordProbability, len(ranked))
+	for i, r := range ranked {
+		top[i] = WordProbability{m.spellings[r.word], r.probability}
+	}
+	return top
+}
+
+type rankedWord struct {
+	word        int32
+	probability float32
+}
+
+// rank keeps a buffer of twice n candidates and halves it when full, so a few top words cost one pass.
+func (m *Model) rank(topic, n int) []rankedWord {
+	if n <= 0 || n > len(m.words) {
+		n = len(m.words)
+	}
+	var best []rankedWord
+	prune := func() {
+		slices.SortFunc(best, func(a, b rankedWord) int {
+			return cmp.Or(cmp.Compare(b.probability, a.probability), cmp.Compare(a.word, b.word))
+		})
+		best = best[:n]
+	}
+	cutoff := float32(-1)
+	for v := range m.words {
+		if p := m.row(v)[topic]; p > cutoff {
+			if best = append(best, rankedWord{int32(v), p}); len(best) == 2*n {
+				prune()
+				cutoff = best[n-1].probability
+			}
+		}
+	}
+	prune()
+	return best
+}

@@ -1,0 +1,182 @@
+package lda
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/regbayes/regbayes/corpus"
+	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/internal/kernel"
+	"github.com/regbayes/regbayes/internal/parallel"
+	"github.com/regbayes/regbayes/posterior"
+)
+
+// Options set up a prediction or an evaluation. The zero value works.
+type Options struct {
+	// Rules are applied to the new documents. By default Predict applies none, since the topics
+	// have absorbed the model's own, and Evaluate measures the model's own.
+	Rules   *fol.Rules
+	Threads int // default all; the result does not depend on it
+}
+
+// A Prediction is the topic proportions of new documents.
+type Prediction struct {
+	*Mixtures
+	Rules    []posterior.Account // what Options.Rules did
+	Warnings []string
+}
+
+// Predict folds documents in with the topics held fixed. Unless rules are given, a document's
+// proportions do not depend on the others. docs must have been read with [Model.Text].
+func (m *Model) Predict(ctx context.Context, docs *corpus.Corpus, o Options) (*Prediction, error) {
+	t, err := m.read(docs)
+	if err != nil {
+		return nil, err
+	}
+	team := parallel.NewTeam(o.Threads)
+	defer team.Close()
+	p := &Prediction{}
+	if o.Rules != nil {
+		p, err = m.foldInRuled(ctx, t, o.Rules, false, team)
+	} else {
+		p.Mixtures, err = m.foldIn(ctx, t, team)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.Warnings = append(p.Warnings, p.blankWarnings(docs)...)
+	return p, nil
+}
+
+func (m *Model) read(docs *corpus.Corpus) (text, error) {
+	if docs.Settings() != m.settings {
+		return text{}, fmt.Errorf("the documents were read with %+v, the model's with %+v; read them with Model.Text()", docs.Settings(), m.settings)
+	}
+	t := newText(docs, len(m.words))
+	for v, word := range m.words {
+		if w, ok := docs.Lookup(word); ok {
+			t.indexOf[w] = int32(v)
+		}
+	}
+	return t, nil
+}
+
+func (m *Model) foldIn(ctx context.Context, t text, team *parallel.Team) (*Mixtures, error) {
+	x := newMixtures(t.Len(), len(m.names))
+	folders := make([]*folder, team.Size())
+	team.Ranges(t.Len(), func(worker, start, end int) {
+		if folders[worker] == nil {
+			folders[worker] = m.newFolder(t)
+		}
+		for d := start; d < end && ctx.Err() == nil; d++ {
+			counts, length := folders[worker].fold(d)
+			x.set(d, counts, length, m.alpha)
+		}
+	})
+	return x, ctx.Err()
+}
+
+// A folder fits one document at a time, on a copy of the topics' rows for its words.
+type folder struct {
+	*worker
+	*gatherer
+	model    *Model
+	local    []kernel.Cell
+	psi      []uint16
+	previous []float32
+}
+
+func (m *Model) newFolder(t text) *folder {
+	width := kernel.Pad(len(m.names))
+	f := &folder{worker: newWorker(width), gatherer: newGatherer(t, nil), model: m}
+	f.Docs = kernel.Aligned[float32](width)
+	f.setAlpha(m.alpha)
+	copy(f.Scale, slices.Repeat([]float32{1}, len(m.names)))
+	return f
+}
+
+// fold sweeps a document until its counts stand still.
+func (f *folder) fold(d int) (counts []float32, length int32) {
+	const (
+		mostSweeps = 100
+		tolerance  = 1e-3 // of a proportion, in one sweep
+	)
+	gathered, length := f.gather(d)
+	width := len(f.Alpha)
+	f.local, f.Words = f.local[:0], f.Words[:0]
+	for i, c := range gathered {
+		f.local = append(f.local, kernel.Cell{Word: int32(i), Count: c.Count})
+		f.Words = append(f.Words, f.model.phi[int(c.Word)*width:][:width]...)
+	}
+	f.psi = append(f.psi[:0], make([]uint16, len(f.Words))...)
+	clear(f.Docs)
+	for sweep, moved := 0, true; sweep < mostSweeps && moved; sweep++ {
+		f.previous = append(f.previous[:0], f.Docs...)
+		f.update(f.local, f.psi, pass{})
+		moved = false
+		for k, count := range f.Docs {
+			moved = moved || max(count-f.previous[k], f.previous[k]-count) > tolerance*kernel.Unit*float32(length)
+		}
+	}
+	return f.Docs[:len(f.model.names)], length
+}
+
+// foldInRuled folds all documents in together, first freely and then under rules, whose shares tie
+// the documents to each other.
+func (m *Model) foldInRuled(ctx context.Context, t text, rules *fol.Rules, saved bool, team *parallel.Team) (*Prediction, error) {
+	const freeSweeps, ruledSweeps = 30, 30
+	program, err := fol.Bind(rules, t.Corpus, fol.Domain{Topics: len(m.names), Fitted: fol.Join(m.rules), Saved: saved})
+	if err != nil {
+		return nil, err
+	}
+	g, err := newGuide(ctx, program, t)
+	if err != nil {
+		return nil, err
+	}
+	s := m.frozenState(newGrid(t, indexes(t.Len()), g.classOf, team), team)
+	st := newSteering(g, s)
+	var before []float64
+	for sweep := range freeSweeps + ruledSweeps {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if sweep == freeSweeps {
+			before = g.measure(s)
+		}
+		if sweep >= freeSweeps {
+			st.steer()
+		}
+		s.sweep(st.tilts, pass{})
+	}
+	if err := st.land(ctx); err != nil {
+		return nil, err
+	}
+	s.recount()
+	accounts := g.accounts(before, g.measure(s), st.mu)
+	return &Prediction{s.mixtures(), accounts, append(program.Warnings(), posterior.Shortfalls(accounts)...)}, nil
+}
+
+func (m *Model) frozenState(g *grid, team *parallel.Team) *state {
+	s := newState(g, len(m.names), team)
+	s.frozen, s.alpha = true, m.alpha
+	for v := range m.words {
+		copy(s.wordRow(v), m.row(v))
+	}
+	return s
+}
+
+// blankWarnings points out documents of which the model can say nothing.
+func (x *Mixtures) blankWarnings(docs *corpus.Corpus) []string {
+	first, blank := slices.Index(x.lengths, 0), 0
+	if first < 0 {
+		return nil
+	}
+	for _, length := range x.lengths {
+		if length == 0 {
+			blank++
+		}
+	}
+	return []string{fmt.Sprintf("%d of %d documents have no word in the vocabulary, the first at %s; their rows have no topic",
+		blank, x.Len(), docs.Place(first))}
+}

@@ -1,0 +1,174 @@
+package lda
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/regbayes/regbayes/internal/kernel"
+	"github.com/regbayes/regbayes/posterior"
+)
+
+// A steering keeps a state's ruled tokens on target. Before a sweep it looks at the distributions
+// that they would take unruled, which are independent factors, and has posterior project them. The
+// multipliers come back as one tilt for each class.
+type steering struct {
+	*guide
+	state      *state
+	factors    []posterior.Group // by class: a row for each cell
+	masks      [][][]float32     // by class and outcome: 1 on the outcome's topics
+	tracker    *posterior.Tracker
+	mu         []float64
+	tolerances []float64
+	tilts      [][]float32
+}
+
+func newSteering(g *guide, s *state) *steering {
+	st := &steering{
+		guide: g, state: s, factors: slices.Clone(g.groups), masks: make([][][]float32, len(g.classes)),
+		mu: make([]float64, len(g.goals)), tilts: make([][]float32, len(g.classes)),
+	}
+	for _, b := range s.blocks {
+		for i, r := range b.runs[1:] {
+			group := &st.factors[r.class]
+			b.runs[i+1].factor = int32(len(group.Weights))
+			for _, cell := range b.cells[r.start:r.end] {
+				group.Weights = append(group.Weights, float64(cell.Count))
+			}
+		}
+	}
+	for c, outcomeOf := range g.outcomeOf {
+		group := &st.factors[c]
+		if outcomeOf == nil {
+			continue
+		}
+		group.P, st.tilts[c] = make([]float64, len(group.Weights)*group.Outcomes), slices.Repeat([]float32{1}, s.topics)
+		for range group.Outcomes {
+			st.masks[c] = append(st.masks[c], make([]float32, s.topics))
+		}
+		for k, outcome := range outcomeOf {
+			st.masks[c][outcome][k] = 1
+		}
+	}
+	for _, goal := range g.goals {
+		// Between sweeps a share need only be close, and closer where its target is near 0 or 1.
+		room := math.Abs(min(1-goal.Low, goal.High))
+		st.tolerances = append(st.tolerances, float64(goal.Groundings)*min(1e-3, room/4+1e-7))
+	}
+	st.tracker = posterior.NewTracker(st.factors, g.constraints)
+	return st
+}
+
+// look fills the factors from the present counts. Masking all topics but an outcome's makes the
+// kernel's norm the inverse of that outcome's probability.
+func (st *steering) look() {
+	s := st.state
+	for _, w := range s.workers {
+		w.attach(s)
+		clear(w.Moved)
+		w.refresh(s)
+	}
+	s.team.Each(len(s.blocks), func(worker, i int) {
+		w, b := s.workers[worker], &s.blocks[i]
+		for _, r := range b.runs[1:] {
+			group := &st.factors[r.class]
+			for outcome, mask := range st.masks[r.class] {
+				w.tilt(mask)
+				w.batches(b.cells[r.start:r.end], b.psi[int(r.start)*s.width:], func(cells []kernel.Cell, psi []uint16, first int) {
+					w.Weigh(cells, psi, w.weights, w.norms)
+					p := group.P[(int(r.factor)+first)*group.Outcomes+outcome:]
+					for j, norm := range w.norms[:len(cells)] {
+						p[j*group.Outcomes] = float64(1 / norm)
+					}
+				})
+			}
+		}
+	})
+}
+
+// steer moves the multipliers to where the next sweep needs them.
+func (st *steering) steer() {
+	if st.classOf == nil {
+		return
+	}
+	st.look()
+	st.tracker.Track(st.mu, st.tolerances)
+	var logs []float64
+	for c, group := range st.groups {
+		logs = append(logs[:0], make([]float64, group.Outcomes)...)
+		for _, t := range group.Terms {
+			floats.AddScaled(logs, st.mu[t.Rule], t.Values)
+		}
+		st.setTilt(c, logs)
+	}
+}
+
+func (st *steering) setTilt(class int, logs []float64) {
+	const leastLog = -45 // below it a weight could become denormal, and ψ rounds to 0 anyway
+	top := slices.Max(logs)
+	for outcome, x := range logs {
+		if logs[outcome] = 0; x-top > leastLog {
+			logs[outcome] = math.Exp(x - top)
+		}
+	}
+	for k, outcome := range st.outcomeOf[class] {
+		st.tilts[class][k] = float32(logs[outcome])
+	}
+}
+
+// land solves for the multipliers exactly, and gives the ruled tokens their projected distributions.
+// All are weighed against the same counts, so the shares are the ones solved for.
+func (st *steering) land(ctx context.Context) error {
+	if st.classOf == nil {
+		return nil
+	}
+	st.look()
+	projection, err := st.project(ctx, st.factors, st.mu)
+	if err != nil {
+		return err
+	}
+	st.mu = projection.Multipliers
+	for c, outcomeOf := range st.outcomeOf {
+		if outcomeOf != nil {
+			st.setTilt(c, projection.LogTilt(c))
+		}
+	}
+	s := st.state
+	s.team.Each(len(s.blocks), func(worker, i int) {
+		w, b := s.workers[worker], &s.blocks[i]
+		for _, r := range b.runs[1:] {
+			w.tilt(st.tilts[r.class])
+			w.batches(b.cells[r.start:r.end], b.psi[int(r.start)*s.width:], func(cells []kernel.Cell, psi []uint16, _ int) {
+				w.Weigh(cells, psi, w.weights, w.norms)
+				for j, norm := range w.norms[:len(cells)] {
+					for k := j * s.width; k < j*s.width+s.topics; k++ {
+						psi[k] = uint16(w.weights[k]*norm + 0.5)
+					}
+				}
+			})
+		}
+	})
+	return nil
+}
+
+// classMass returns the tokens that each class has in each topic, or nil for a class with none.
+func (s *state) classMass(classes int) [][]float64 {
+	mass := make([][]float64, classes)
+	for _, b := range s.blocks {
+		for _, r := range b.runs[1:] {
+			if mass[r.class] == nil {
+				mass[r.class] = make([]float64, s.topics)
+			}
+			byTopic := mass[r.class]
+			for c := int(r.start); c < int(r.end); c++ {
+				count := float64(b.cells[c].Count) / kernel.Unit
+				for k, p := range b.psi[c*s.width:][:s.topics] {
+					byTopic[k] += count * float64(p)
+				}
+			}
+		}
+	}
+	return mass
+}

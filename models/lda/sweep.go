@@ -1,0 +1,130 @@
+package lda
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/regbayes/regbayes/internal/kernel"
+)
+
+// A worker is one thread's view of the counts, with its scratch space.
+type worker struct {
+	kernel.Counts
+	batch          int
+	weights, norms []float32
+	inverse        []float32 // 1/(N_k + Vβ)
+	score          float64
+}
+
+func newWorker(width int) *worker {
+	// Cells are weighed a batch at a time, then committed, so that no cell waits on the division
+	// of the one before. A batch's weights must stay in the first-level cache.
+	batch := min(max(1536/width, 2), 32)
+	row := func() []float32 { return kernel.Aligned[float32](width) }
+	return &worker{
+		Counts: kernel.Counts{Alpha: row(), Scale: row(), Moved: row()}, inverse: row(),
+		batch: batch, weights: kernel.Aligned[float32](batch * width), norms: kernel.Aligned[float32](batch),
+	}
+}
+
+func (w *worker) attach(s *state) {
+	w.Docs, w.Words, w.Beta, w.Own = s.docCounts, s.wordCounts, float32(s.beta*kernel.Unit), 1
+	if s.frozen {
+		w.Own = 0
+	}
+	w.setAlpha(s.alpha)
+}
+
+func (w *worker) setAlpha(alpha []float64) {
+	for k, a := range alpha {
+		w.Alpha[k] = float32(a * kernel.Unit)
+	}
+}
+
+// refresh recomputes 1/(N_k + Vβ). Frozen topics are already normalised.
+func (w *worker) refresh(s *state) {
+	smoothing := float64(len(s.words.rowOf)) * s.beta * kernel.Unit
+	for k, total := range s.totals {
+		if w.inverse[k] = 1; !s.frozen {
+			w.inverse[k] = 1 / float32(max(total+float64(w.Moved[k]), 0)+smoothing)
+		}
+	}
+}
+
+// tilt sets the factor on each topic for the cells that follow; nil is no tilt.
+func (w *worker) tilt(by []float32) {
+	copy(w.Scale, w.inverse)
+	for k, t := range by {
+		w.Scale[k] *= t
+	}
+}
+
+// batches calls visit on a few cells at a time, with their ψ and the index of the first.
+func (w *worker) batches(cells []kernel.Cell, psi []uint16, visit func(cells []kernel.Cell, psi []uint16, first int)) {
+	for i := 0; i < len(cells); i += w.batch {
+		visit(cells[i:min(i+w.batch, len(cells))], psi[i*len(w.Alpha):], i)
+	}
+}
+
+// A pass says how to sweep.
+type pass struct {
+	overshoot float32 // how far beyond the update each cell steps; see kernel.Counts.Commit
+	measure   bool    // the likelihood
+}
+
+// update is the CVB0 step on a run of cells. A measuring pass adds the log of each cell's summed
+// weights to the score.
+func (w *worker) update(cells []kernel.Cell, psi []uint16, p pass) {
+	product := 1.0
+	w.batches(cells, psi, func(cells []kernel.Cell, psi []uint16, _ int) {
+		w.Weigh(cells, psi, w.weights, w.norms)
+		w.Commit(cells, psi, w.weights, w.norms, p.overshoot)
+		if !p.measure {
+			return
+		}
+		for _, norm := range w.norms[:len(cells)] {
+			if product *= float64(norm); product < 1e-250 || product > 1e250 {
+				w.score, product = w.score-math.Log(product), 1
+			}
+		}
+	})
+	if p.measure {
+		w.score -= math.Log(product)
+	}
+}
+
+// sweep updates every cell once. tilts holds each class's factor on the topics. A measuring pass
+// returns the mean over cells of a token's log-likelihood given all other tokens.
+func (s *state) sweep(tilts [][]float32, p pass) (likelihood float64) {
+	const refreshEvery = 512 // cells
+	clear(s.scores)
+	s.eachBlock(func(w *worker, b *block) {
+		fresh := int32(0) // the cell up to which N_k is recent enough
+		for _, r := range b.runs {
+			p := p
+			if tilts[r.class] != nil {
+				p.overshoot = 0 // the multipliers were solved for the plain step
+			}
+			for start := r.start; start < r.end; start += refreshEvery {
+				if start >= fresh {
+					w.refresh(s)
+					fresh = start + refreshEvery
+				}
+				w.tilt(tilts[r.class])
+				w.update(b.cells[start:min(start+refreshEvery, r.end)], b.psi[int(start)*s.width:], p)
+			}
+		}
+	})
+	if !p.measure {
+		return 0
+	}
+	likelihood, cells, prior := floats.Sum(s.scores), 0.0, floats.Sum(s.alpha)
+	for row, n := range s.cellCounts {
+		if n > 0 {
+			likelihood -= float64(n) * math.Log(float64(s.lengths[row]-1)+prior)
+			cells += float64(n)
+		}
+	}
+	return likelihood / cells
+}

@@ -1,0 +1,63 @@
+package lda
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/regbayes/regbayes/corpus"
+)
+
+// unmodelled marks a corpus word that is not in the model's vocabulary.
+const unmodelled = -1
+
+// A text is a corpus seen through a model's vocabulary.
+type text struct {
+	*corpus.Corpus
+	indexOf []int32 // each corpus word's place in the vocabulary
+	words   int     // the vocabulary's size
+	// alternate hides every second modelled token of a document from fitting, so that it can be scored.
+	alternate bool
+}
+
+func newText(docs *corpus.Corpus, words int) text {
+	return text{Corpus: docs, indexOf: slices.Repeat([]int32{unmodelled}, len(docs.Words())), words: words}
+}
+
+func (t text) modelled(w corpus.Word) bool { return t.indexOf[w] != unmodelled }
+
+// tokensOf appends the vocabulary indexes of a document's modelled tokens.
+func (t text) tokensOf(dst []int32, d int) []int32 {
+	start, end := t.Span(d)
+	for _, w := range t.Tokens()[start:end] {
+		if t.modelled(w) {
+			dst = append(dst, t.indexOf[w])
+		}
+	}
+	return dst
+}
+
+// chooseVocabulary applies the corpus's filter, and keeps what rules list. A phrase brings back its
+// rare words but not its stop words: "bill of rights" must not flood the topics with "of".
+func chooseVocabulary(docs *corpus.Corpus, listed [][]corpus.Word, cfg Config) (text, []corpus.Word, error) {
+	filter := corpus.Filter{MinDocs: cfg.MinDocs, StopWords: cfg.StopWords}
+	for _, entry := range listed {
+		content := slices.DeleteFunc(slices.Clone(entry), func(w corpus.Word) bool { return !docs.IsContent(w) })
+		if len(content) == 0 {
+			content = entry
+		}
+		filter.Keep = append(filter.Keep, content...)
+	}
+	vocabulary := docs.Vocabulary(filter)
+	switch {
+	case len(docs.Tokens()) == 0:
+		return text{}, nil, errors.New(docs.Place(0) + ": every document is empty; check the file and its text column (--text-column)")
+	case len(vocabulary) == 0:
+		return text{}, nil, errors.New(docs.Place(0) + ": no word is left once stop words, numbers and rare words are dropped; " +
+			"check the text column (--text-column), or try --min-docs 1 or --language none")
+	}
+	t := newText(docs, len(vocabulary))
+	for i, w := range vocabulary {
+		t.indexOf[w] = int32(i)
+	}
+	return t, vocabulary, nil
+}

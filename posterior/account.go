@@ -1,0 +1,81 @@
+package posterior
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+)
+
+// An Account says what one rule did. A number that does not apply is NaN, and null in JSON.
+type Account struct {
+	Name        string
+	Groundings  int64
+	Before      float64 // its share without the rules
+	After       float64 // and with them
+	Low, High   float64 // its target
+	Multiplier  float64 // nats a grounding; infinite where a hard rule forbids outright
+	Reliability float64 // the probability that its raters' consensus is real
+	Status      Status
+}
+
+// Status is the verdict on a rule.
+type Status string
+
+// The verdicts.
+const (
+	Met     Status = "met"     // it holds, with help
+	Slack   Status = "slack"   // it held without help
+	Limited Status = "limited" // its weight ran out short of its target
+	Unused  Status = "unused"  // it has no groundings
+)
+
+// Judge sets the status from the numbers. A share may miss its target by the model's precision.
+func (a *Account) Judge(precision float64) {
+	misses := func(share float64) bool { return share < a.Low-precision || share > a.High+precision }
+	switch {
+	case a.Groundings == 0:
+		a.Status = Unused
+	case misses(a.After):
+		a.Status = Limited
+	case a.Multiplier == 0 && !misses(a.Before): // a model can absorb a rule, and then needs no push
+		a.Status = Slack
+	default:
+		a.Status = Met
+	}
+}
+
+// Shortfalls returns a warning for each rule that missed its target.
+func Shortfalls(accounts []Account) (warnings []string) {
+	for _, a := range accounts {
+		if a.Status == Limited {
+			warnings = append(warnings, fmt.Sprintf(
+				"rule %s reached %.4g, outside its target of %.4g to %.4g; raise its weight, or look for a rule that contradicts it",
+				a.Name, a.After, a.Low, a.High))
+		}
+	}
+	return warnings
+}
+
+// MarshalJSON writes the keys of the rule table.
+func (a Account) MarshalJSON() ([]byte, error) {
+	finite := func(x float64) *float64 {
+		if math.IsNaN(x) || math.IsInf(x, 0) {
+			return nil
+		}
+		return &x
+	}
+	return json.Marshal(struct {
+		Name        string   `json:"name"`
+		Groundings  int64    `json:"groundings"`
+		Before      *float64 `json:"before"`
+		After       *float64 `json:"after"`
+		Low         *float64 `json:"low"`
+		High        *float64 `json:"high"`
+		Multiplier  *float64 `json:"multiplier"`
+		Reliability *float64 `json:"reliability"`
+		Status      Status   `json:"status"`
+	}{
+		a.Name, a.Groundings, finite(a.Before), finite(a.After), finite(a.Low), finite(a.High),
+		finite(a.Multiplier), finite(a.Reliability), a.Status,
+	})
+}

@@ -1,0 +1,100 @@
+package posterior
+
+import (
+	"errors"
+	"math"
+
+	"github.com/regbayes/regbayes/dual"
+	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/internal/suggest"
+)
+
+// pointTolerance is how far a share may lie from a point target.
+const pointTolerance = 0.001
+
+// A Goal is what a rule asks of a model, in numbers.
+type Goal struct {
+	fol.Rule
+	Groundings int64
+	Low, High  float64 // bounds on the share
+	Box        float64 // the most nats a grounding; +Inf if hard
+}
+
+// NewGoal reads a rule's knobs. start is its share before any push, and weight the model's default.
+func NewGoal(rule fol.Rule, groundings int64, start, weight float64) Goal {
+	g := Goal{Rule: rule, Groundings: groundings, Low: rule.Target.Low, High: rule.Target.High, Box: weight}
+	switch rule.Weight.Kind {
+	case fol.Hard:
+		g.Box = math.Inf(1)
+	case fol.FixedWeight:
+		g.Box = rule.Weight.Nats
+	}
+	point := rule.Target.Kind == fol.PointTarget
+	if rule.Target.Kind == fol.NoTarget {
+		g.Low, g.High, point = 1, 1, rule.Weight.Kind != fol.Hard
+	}
+	if point {
+		tolerance := pointTolerance
+		if way := math.Abs(g.Low - start); way/100 < tolerance {
+			tolerance = way / 100
+		}
+		g.Low, g.High = g.Low-tolerance, g.High+tolerance
+	}
+	if !rule.Target.Mean {
+		g.Low, g.High = max(g.Low, 0), min(g.High, 1)
+	}
+	return g
+}
+
+// Constraint bounds the rule's total truth, so that its multiplier is in nats a grounding. It aims
+// inside the target by margin, where there is room, so that a model's rounding cannot push it out.
+func (g Goal) Constraint(margin float64) dual.Constraint {
+	if g.Groundings == 0 {
+		return dual.Constraint{Lo: math.Inf(-1), Hi: math.Inf(1)}
+	}
+	margin = min(margin, (g.High-g.Low)/2)
+	lo, hi := g.Low+margin, max(g.Low+margin, g.High-margin)
+	if !g.Target.Mean && g.Low == 0 { // no share can cross 0 or 1, so those ends need no guard
+		lo = math.Inf(-1)
+	}
+	if !g.Target.Mean && g.High == 1 {
+		hi = math.Inf(1)
+	}
+	n := float64(g.Groundings)
+	return dual.Constraint{Lo: lo * n, Hi: hi * n, Box: g.Box}
+}
+
+// Account reports on the goal, given its shares, its multiplier and the model's precision.
+func (g Goal) Account(before, after, multiplier, precision float64) Account {
+	a := Account{
+		Name: g.Name, Groundings: g.Groundings, Before: before, After: after,
+		Low: g.Low, High: g.High, Multiplier: multiplier, Reliability: math.NaN(),
+	}
+	a.Judge(precision)
+	return a
+}
+
+// Explain restates a solver's proof of infeasibility in the rules' own terms. Other errors pass.
+func Explain(err error, goals []Goal) error {
+	proof, ok := errors.AsType[*dual.InfeasibleError](err)
+	if !ok {
+		return err
+	}
+	first := goals[proof.Rules[0]]
+	if n := float64(first.Groundings); len(proof.Rules) == 1 {
+		return conflict{proof, first.Errorf(
+			`the hard rule %s cannot hold: it can reach %.4g to %.4g, and its target is %.4g to %.4g; change the target or drop "hard"`,
+			first.Name, proof.Min/n, proof.Max/n, first.Low, first.High)}
+	}
+	names := make([]string, len(proof.Rules))
+	for i, l := range proof.Rules {
+		names[i] = goals[l].Name
+	}
+	return conflict{proof, first.Errorf(`the hard rules %s cannot all hold; narrow one, or drop its "hard"`, suggest.List(names))}
+}
+
+// A conflict reads as a fault in a rule, and still unwraps to the solver's proof.
+type conflict struct{ proof, fault error }
+
+func (c conflict) Error() string   { return c.fault.Error() }
+func (c conflict) Unwrap() []error { return []error{c.proof, c.fault} }
