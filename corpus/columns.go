@@ -10,6 +10,7 @@ import (
 // documents are the rows of a corpus before they are tokenised.
 type documents struct {
 	texts       []string
+	textName    string // of the first file's text column
 	names       []string
 	cells       [][]string // by column, then document
 	ids, labels []string   // nil without such a column
@@ -49,6 +50,9 @@ func (docs *documents) column(name string) []string {
 	}
 	return nil
 }
+
+// TextColumn returns the name of the column that the documents came from, or "" after [New].
+func (c *Corpus) TextColumn() string { return c.textName }
 
 // Columns returns the names of the columns, in the order of the files.
 func (c *Corpus) Columns() []string { return slices.Clip(c.names) }

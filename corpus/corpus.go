@@ -25,12 +25,14 @@ type Text struct {
 // Options say how to read a corpus. The zero value reads English from the column "text".
 type Options struct {
 	Text
-	TextColumn  string   // default "text", or a table's only column
-	IDColumn    string   // default "id", if there is one
-	LabelColumn string   // default "label", if there is one
-	Encoding    string   // of files without a byte-order mark; default UTF-8
-	Columns     []string // names for a table without a header
-	Threads     int      // default all; the result does not depend on it
+	TextColumn string // default "text", or a table's only column
+	// FittedTextColumn is the column that a model was fitted on. It is the default where a table has it.
+	FittedTextColumn string
+	IDColumn         string   // default "id", if there is one
+	LabelColumn      string   // default "label", if there is one
+	Encoding         string   // of files without a byte-order mark; default UTF-8
+	Columns          []string // names for a table without a header
+	Threads          int      // default all; the result does not depend on it
 }
 
 // A Word is an index into [Corpus.Words].

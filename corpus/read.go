@@ -28,7 +28,7 @@ func ReadAll(paths []string, o Options) (*Corpus, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("there are no files to read")
 	}
-	expect := []string{cmp.Or(o.TextColumn, "text"), cmp.Or(o.IDColumn, "id"), cmp.Or(o.LabelColumn, "label")}
+	expect := []string{cmp.Or(o.TextColumn, o.FittedTextColumn, "text"), cmp.Or(o.IDColumn, "id"), cmp.Or(o.LabelColumn, "label")}
 	var docs documents
 	var tables []*table.Table
 	for _, path := range paths {
@@ -50,6 +50,7 @@ func ReadAll(paths []string, o Options) (*Corpus, error) {
 			docs.addCells(name, t.Cells[i], i != text)
 		}
 		docs.addTexts(t.Cells[text])
+		docs.textName = cmp.Or(docs.textName, t.Columns[text])
 		t.Cells = nil // only its places are needed from here on
 		tables = append(tables, t)
 	}
@@ -106,6 +107,9 @@ func finish(docs documents, a *analyzer, o Options) (*Corpus, error) {
 // textColumn returns the index of the column that holds the documents.
 func textColumn(t *table.Table, o Options) (int, error) {
 	name := cmp.Or(o.TextColumn, "text")
+	if o.TextColumn == "" && o.FittedTextColumn != "" && table.Index(t.Columns, o.FittedTextColumn) >= 0 {
+		name = o.FittedTextColumn
+	}
 	if i := table.Index(t.Columns, name); i >= 0 {
 		return i, nil
 	}

@@ -19,8 +19,6 @@ import (
 	"strconv"
 
 	"github.com/nlpodyssey/safetensors"
-
-	"github.com/regbayes/regbayes/internal/safefile"
 )
 
 const (
@@ -80,6 +78,17 @@ func Open(path, kind string) (*File, error) {
 	}
 	f.Check(f.metadata["checksum"] == f.checksum(), "its checksum is wrong")
 	return f, f.err
+}
+
+// IsModel reports whether a file starts as one of ours does, even if the rest is damaged.
+func IsModel(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	start, _ := io.ReadAll(io.LimitReader(file, 256))
+	return bytes.Contains(start, []byte(`"format":"`+format+`"`))
 }
 
 // checksum covers the tensors and the metadata, since safetensors notices only a wrong length.
@@ -155,13 +164,11 @@ func Get[T Number](f *File, name string, shape ...int) []T {
 	return values
 }
 
-// Save writes the file whole or not at all.
-func (f *File) Save(path string) error {
+// Write writes the file. The same model always gives the same bytes.
+func (f *File) Write(w io.Writer) error {
 	if f.err != nil {
 		return f.err
 	}
 	f.metadata["checksum"] = f.checksum()
-	return safefile.Write(path, func(w io.Writer) error {
-		return safetensors.SerializeToWriter(f.tensors, f.metadata, w)
-	})
+	return safetensors.SerializeToWriter(f.tensors, f.metadata, w)
 }

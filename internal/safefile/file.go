@@ -18,7 +18,7 @@ func Write(path string, fill func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s: is not an ordinary file; choose another name", path)
 	}
-	draft := beside(path)
+	draft := hiddenIn(filepath.Dir(path))
 	err := create(draft, fill)
 	if err == nil {
 		err = os.Rename(draft, path)
@@ -49,10 +49,8 @@ func resolve(path string) string {
 	return filepath.Clean(path)
 }
 
-// beside returns an unused hidden name on the same file system as path.
-func beside(path string) string {
-	return filepath.Join(filepath.Dir(path), ".regbayes-"+rand.Text()[:10])
-}
+// hiddenIn returns an unused name in a folder. A rename is atomic only within one file system.
+func hiddenIn(folder string) string { return filepath.Join(folder, ".regbayes-"+rand.Text()[:10]) }
 
 // describe names the path that the user gave in place of the hidden one.
 func describe(path string, err error) error {

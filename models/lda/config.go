@@ -25,7 +25,7 @@ type Config struct {
 	MinDocs   int      // a word must occur in this many documents; default 3, less on a tiny corpus
 	StopWords []string // left out, besides the language's
 
-	Seed    uint64 // of the random start; default 1
+	Seed    uint64 // of the random start; the command line's default is 1
 	Threads int    // default all; the model does not depend on it
 
 	// NoBaseline skips the rule-free fit from which each rule's Before is measured.
@@ -43,9 +43,6 @@ type Progress struct {
 func (c Config) withDefaults() (Config, error) {
 	if c.Topics == 0 {
 		c.Topics = DefaultTopics
-	}
-	if c.Seed == 0 {
-		c.Seed = 1
 	}
 	if c.Topics < 1 || c.Topics > MaxTopics {
 		return c, fmt.Errorf("the number of topics is %d; it must lie between 1 and %d", c.Topics, MaxTopics)

@@ -31,7 +31,7 @@ type Evaluation struct {
 	Warnings []string
 }
 
-// Evaluate scores the model on documents that were read with [Model.Text].
+// Evaluate scores the model on documents that were read with [Model.ReadOptions].
 func (m *Model) Evaluate(ctx context.Context, docs *corpus.Corpus, o Options) (*Evaluation, error) {
 	t, err := m.read(docs)
 	if err != nil {

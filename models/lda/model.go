@@ -16,6 +16,7 @@ import (
 // In Go, topics count from 0.
 type Model struct {
 	settings  corpus.Text
+	column    string   // that the documents came from
 	words     []string // normalised
 	spellings []string // as shown
 	names     []string
@@ -32,7 +33,8 @@ type Model struct {
 // newModel reads the topics off a trained state: φ_kv = (N_vk + β)/(N_k + Vβ).
 func newModel(s *state, docs *corpus.Corpus, vocabulary []corpus.Word, names []string) *Model {
 	m := &Model{
-		settings: docs.Settings(), words: make([]string, len(vocabulary)), spellings: make([]string, len(vocabulary)),
+		settings: docs.Settings(), column: docs.TextColumn(),
+		words: make([]string, len(vocabulary)), spellings: make([]string, len(vocabulary)),
 		names: names, phi: kernel.Aligned[float32](len(vocabulary) * s.width),
 		alpha: s.alpha, beta: s.beta, sizes: slices.Clone(s.totals),
 	}
@@ -68,8 +70,10 @@ func (m *Model) Priors() (alpha []float64, beta float64) { return slices.Clone(m
 // Vocabulary returns the words of the model, as they are shown.
 func (m *Model) Vocabulary() []string { return slices.Clone(m.spellings) }
 
-// Text returns the settings that new documents must be read with.
-func (m *Model) Text() corpus.Text { return m.settings }
+// ReadOptions returns the options for reading new documents as the training ones were read.
+func (m *Model) ReadOptions() corpus.Options {
+	return corpus.Options{Text: m.settings, FittedTextColumn: m.column}
+}
 
 // Rules returns what each rule did in the fit, in the order of declaration.
 func (m *Model) Rules() []posterior.Account { return slices.Clone(m.accounts) }

@@ -28,7 +28,7 @@ type Prediction struct {
 }
 
 // Predict folds documents in with the topics held fixed. Unless rules are given, a document's
-// proportions do not depend on the others. docs must have been read with [Model.Text].
+// proportions do not depend on the others. docs must have been read with [Model.ReadOptions].
 func (m *Model) Predict(ctx context.Context, docs *corpus.Corpus, o Options) (*Prediction, error) {
 	t, err := m.read(docs)
 	if err != nil {
@@ -51,7 +51,7 @@ func (m *Model) Predict(ctx context.Context, docs *corpus.Corpus, o Options) (*P
 
 func (m *Model) read(docs *corpus.Corpus) (text, error) {
 	if docs.Settings() != m.settings {
-		return text{}, fmt.Errorf("the documents were read with %+v, the model's with %+v; read them with Model.Text()", docs.Settings(), m.settings)
+		return text{}, fmt.Errorf("the documents were read with %+v, the model's with %+v; read them with Model.ReadOptions()", docs.Settings(), m.settings)
 	}
 	t := newText(docs, len(m.words))
 	for v, word := range m.words {

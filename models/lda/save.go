@@ -1,11 +1,13 @@
 package lda
 
 import (
+	"io"
 	"slices"
 
 	"github.com/regbayes/regbayes/corpus"
 	"github.com/regbayes/regbayes/internal/kernel"
 	"github.com/regbayes/regbayes/internal/modelfile"
+	"github.com/regbayes/regbayes/internal/safefile"
 )
 
 const fileKind = "topics"
@@ -13,6 +15,7 @@ const fileKind = "topics"
 // description is the part of a model file that is not tensors.
 type description struct {
 	Text      corpus.Text `json:"text"`
+	Column    string      `json:"column"`
 	Topics    []string    `json:"topics"`
 	Words     []string    `json:"words"`
 	Spellings []string    `json:"spellings,omitempty"` // where they differ from the words
@@ -20,8 +23,11 @@ type description struct {
 }
 
 // Save writes the model to a safetensors file, whole or not at all.
-func (m *Model) Save(path string) error {
-	d := description{Text: m.settings, Topics: m.names, Words: m.words, Beta: m.beta}
+func (m *Model) Save(path string) error { return safefile.Write(path, m.Write) }
+
+// Write writes what Save would.
+func (m *Model) Write(w io.Writer) error {
+	d := description{Text: m.settings, Column: m.column, Topics: m.names, Words: m.words, Beta: m.beta}
 	if !slices.Equal(m.words, m.spellings) {
 		d.Spellings = m.spellings
 	}
@@ -35,7 +41,7 @@ func (m *Model) Save(path string) error {
 	modelfile.Put(f, "phi", phi, len(m.words), len(m.names))
 	modelfile.Put(f, "alpha", m.alpha, len(m.names))
 	modelfile.Put(f, "sizes", m.sizes, len(m.names))
-	return f.Save(path)
+	return f.Write(w)
 }
 
 // Load reads a model from its file, or from the folder that regbayes fit wrote. It reads no other file.
@@ -52,7 +58,7 @@ func Load(path string) (*Model, error) {
 	topics := len(d.Topics)
 	f.Check(topics > 0 && topics <= MaxTopics && len(d.Words) > 0 && len(d.Spellings) == len(d.Words), "its sizes are wrong")
 	m := &Model{
-		settings: d.Text, words: d.Words, spellings: d.Spellings, names: d.Topics, beta: d.Beta,
+		settings: d.Text, column: d.Column, words: d.Words, spellings: d.Spellings, names: d.Topics, beta: d.Beta,
 		alpha: modelfile.Get[float64](f, "alpha", topics), sizes: modelfile.Get[float64](f, "sizes", topics),
 	}
 	m.rules, m.accounts = f.GetRules()

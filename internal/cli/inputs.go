@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/regbayes/regbayes/corpus"
+	"github.com/regbayes/regbayes/fol"
+)
+
+// inputs are the flags that say how to read data and rules.
+type inputs struct {
+	options      corpus.Options
+	rules, seeds string
+}
+
+func (in *inputs) addFlags(flags *pflag.FlagSet, rulesUsage string) {
+	flags.StringVar(&in.rules, "rules", "", rulesUsage)
+	flags.StringVar(&in.options.TextColumn, "text-column", "", "the `column` of the documents (default \"text\")")
+	flags.StringVar(&in.options.IDColumn, "id-column", "", "the `column` that names them (default \"id\", or the row number)")
+	flags.StringVar(&in.options.LabelColumn, "label-column", "", "the `column` of their labels (default \"label\")")
+	flags.StringSliceVar(&in.options.Columns, "columns", nil, "`names` for the columns of a table without a header")
+	flags.StringVar(&in.options.Encoding, "encoding", "", "the `encoding` of files without a byte-order mark (default UTF-8)")
+}
+
+func (in *inputs) addTextFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&in.options.Language, "language", "", "the `language` of the stop list and stemmer, or none (default English)")
+	flags.BoolVar(&in.options.Stem, "stem", false, "reduce words to their stems")
+	flags.BoolVar(&in.options.Tokenized, "tokenized", false, "split on spaces and change nothing")
+}
+
+// readRules returns nil if there are neither rules nor seeds.
+func (in *inputs) readRules() (rules *fol.Rules, err error) {
+	if in.rules != "" {
+		if rules, err = fol.ParseEncodedFile(in.rules, in.options.Encoding); err != nil {
+			return nil, err
+		}
+	}
+	if in.seeds == "" {
+		return rules, nil
+	}
+	seeds, err := fol.ReadSeeds(in.seeds, in.options.Encoding)
+	return fol.Join(rules, seeds), err
+}
+
+// readData reads with the flags, and as a model's training data was read where one is given.
+func (in *inputs) readData(paths []string, fitted corpus.Options) (*corpus.Corpus, error) {
+	o := in.options
+	o.Text, o.FittedTextColumn = cmp.Or(fitted.Text, o.Text), fitted.FittedTextColumn
+	return corpus.ReadAll(paths, o)
+}
+
+// protect refuses an output that is one of the inputs, under whatever name.
+func (in *inputs) protect(output string, others ...string) error {
+	target, err := os.Stat(output)
+	if err == nil && slices.ContainsFunc(append(slices.Clip(others), in.rules, in.seeds), func(path string) bool {
+		source, err := os.Stat(path)
+		return err == nil && os.SameFile(source, target)
+	}) {
+		return fmt.Errorf("%s: is an input, and would be overwritten; choose another place for the output", output)
+	}
+	return nil
+}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/regbayes/regbayes/corpus"
+	"github.com/regbayes/regbayes/internal/table"
+	"github.com/regbayes/regbayes/models/lda"
+)
+
+func writeTopics(w io.Writer, model *lda.Model, words int) error {
+	t := table.NewWriter(w, table.CSV, []string{"topic", "word", "probability"})
+	for k, name := range model.Names() {
+		for _, word := range model.TopWords(k, words) {
+			t.Text(name)
+			t.Text(word.Word)
+			t.Float32(word.Probability)
+			t.EndRow()
+		}
+	}
+	return t.Flush()
+}
+
+// writeMixtures writes a row for each document, with prefix before each topic's column.
+func writeMixtures(w io.Writer, format table.Format, docs *corpus.Corpus, x *lda.Mixtures, names []string, prefix string) error {
+	columns := []string{"id", "topic"}
+	for _, name := range names {
+		for name = prefix + name; table.Index(columns, name) >= 0; { // a topic may be called "id"
+			name += "_"
+		}
+		columns = append(columns, name)
+	}
+	t := table.NewWriter(w, format, columns)
+	for d := range x.Len() {
+		t.Text(docs.ID(d))
+		if k, ok := x.Top(d); ok {
+			t.Text(names[k])
+		} else {
+			t.Text("")
+		}
+		for _, p := range x.Row(d) {
+			t.Float32(p)
+		}
+		t.EndRow()
+	}
+	return t.Flush()
+}

@@ -1,0 +1,67 @@
+// Package report puts results in the form that people read.
+package report
+
+import (
+	"fmt"
+	"math"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/regbayes/regbayes/posterior"
+)
+
+// RuleTable returns a header and a row for each rule, rounded for reading; nil if there are no rules.
+func RuleTable(rules []posterior.Account) [][]string {
+	if len(rules) == 0 {
+		return nil
+	}
+	rows := [][]string{{"rule", "groundings", "before", "after", "target", "multiplier", "status"}}
+	for _, r := range rules {
+		digits := digitsFor(r)
+		rows = append(rows, []string{
+			r.Name, Count(r.Groundings), fixed(r.Before, digits), fixed(r.After, digits), target(r, digits),
+			fixed(r.Multiplier, 2), string(r.Status),
+		})
+	}
+	return rows
+}
+
+// digitsFor gives three decimals, or more where a target is too narrow to show in three.
+func digitsFor(r posterior.Account) int {
+	if width := r.High - r.Low; width > 0 && width < 0.00099 {
+		return min(int(math.Ceil(-math.Log10(width)))+1, 8)
+	}
+	return 3
+}
+
+func fixed(x float64, digits int) string {
+	if math.IsNaN(x) {
+		return "-"
+	}
+	return fmt.Sprintf("%.*f", digits, x)
+}
+
+func target(r posterior.Account, digits int) string {
+	switch low, high := fixed(r.Low, digits), fixed(r.High, digits); {
+	case r.Low == r.High:
+		return low
+	case math.IsInf(r.High, 1):
+		return ">= " + low
+	case math.IsInf(r.Low, -1):
+		return "<= " + high
+	default:
+		return low + ".." + high
+	}
+}
+
+// Count writes a number with commas between its thousands.
+func Count[T int | int64](n T) string { return message.NewPrinter(language.English).Sprint(n) }
+
+// Counted writes "1 topic" or "20 topics".
+func Counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return Count(n) + " " + noun + "s"
+}
