@@ -10,7 +10,7 @@ import (
 
 // split appends the tokens of a chunk, a run of text without white space.
 func (a *analyzer) split(tokens []string, chunk string) []string {
-	if a.Tokenized || isPlainWord(chunk) || isElision(chunk) {
+	if a.Tokenized || isPlainWord(chunk) || isElision(chunk) || isEncoded(chunk) {
 		return append(tokens, chunk)
 	}
 	for {
@@ -30,6 +30,16 @@ func isPlainWord(s string) bool {
 		}
 	}
 	return true
+}
+
+const leastEncodedBytes = 40
+
+// isEncoded reports whether a chunk is a line of an attachment or a drawing rather than words: long,
+// ASCII, without a small letter, and with symbols that a list or a path would not have. Split up,
+// one uuencoded picture yields enough "words" to fill several topics.
+func isEncoded(chunk string) bool {
+	return len(chunk) >= leastEncodedBytes && strings.ContainsAny(chunk, "!#$%&*<=>?@[]^`") &&
+		!strings.ContainsFunc(chunk, func(r rune) bool { return r > unicode.MaxASCII || unicode.IsLower(r) })
 }
 
 func isASCIILetter(b byte) bool { return (b|0x20)-'a' < 26 }

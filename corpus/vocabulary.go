@@ -17,16 +17,30 @@ type Filter struct {
 	Keep []Word
 }
 
+// boilerplateShare is the share of documents above which a word is part of their form, as "Subject"
+// is of mail. That holds only where such words are a few among many.
+const boilerplateShare = 0.9
+
 // Vocabulary returns the words that a topic model uses, in ascending order. It leaves out rare words
-// and, unless the text is Tokenized, stop words, addresses, single letters and tokens with no letter.
+// and, unless the text is Tokenized, stop words, boilerplate, addresses, encoded data, single letters
+// and tokens with no letter.
 func (c *Corpus) Vocabulary(f Filter) []Word {
 	if f.MinDocs <= 0 {
 		f.MinDocs = c.defaultMinDocs()
 	}
 	words := c.Words()
-	chosen := make([]bool, len(words))
+	chosen, common, everywhere := make([]bool, len(words)), 0, []int(nil)
 	for w, n := range c.documentCounts() {
-		chosen[w] = int(n.documents) >= f.MinDocs && c.analyzer.isContentWord(words[w])
+		if chosen[w] = int(n.documents) >= f.MinDocs && c.analyzer.isContentWord(words[w]); chosen[w] {
+			if common++; float64(n.documents) > boilerplateShare*float64(c.Len()) {
+				everywhere = append(everywhere, w)
+			}
+		}
+	}
+	if !c.analyzer.Tokenized && c.Len() >= 100 && len(everywhere) <= common/100 {
+		for _, w := range everywhere {
+			chosen[w] = false
+		}
 	}
 	for _, entry := range f.StopWords {
 		for _, word := range c.Normalize(entry) {
@@ -82,7 +96,8 @@ func (a *analyzer) isContentWord(word string) bool {
 	first, size := utf8.DecodeRuneInString(word)
 	singleLetter := size == len(word) && unicode.In(first, unicode.Latin, unicode.Cyrillic, unicode.Greek)
 	return !singleLetter && strings.ContainsFunc(word, unicode.IsLetter) &&
-		!a.isStopWord(word) && !isElision(word) && !isAddress(word)
+		!a.isStopWord(word) && !isElision(word) && !isAddress(word) &&
+		(len(word) < leastEncodedBytes || !isEncoded(strings.ToUpper(word)))
 }
 
 // findSpellings gives each stem its commonest folded form; of equals, the one that came first.

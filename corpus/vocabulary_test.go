@@ -1,6 +1,8 @@
 package corpus
 
 import (
+	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -55,4 +57,20 @@ func TestLanguages(t *testing.T) {
 		_, err := New([]string{""}, nil, Options{Text: settings})
 		require.ErrorContains(t, err, want)
 	}
+}
+
+func TestBoilerplateAndEncodedDataAreLeftOut(t *testing.T) {
+	const encoded = "M9V=G9V=G9V<!%14;&QL;B8F)B8F)@8>'AX>'AX>'AX>"
+	texts := make([]string, 200)
+	for d := range texts {
+		texts[d] = fmt.Sprintf("Subject: item%d thing%d %s", d%60, d%50, encoded)
+	}
+	c, err := New(texts, nil, Options{})
+	require.NoError(t, err)
+	assert.Equal(t, []string{encoded}, c.Split(encoded))
+	assert.Len(t, c.Vocabulary(Filter{}), 110)
+
+	c, err = New(slices.Repeat([]string{"apple pear"}, 200), nil, Options{})
+	require.NoError(t, err)
+	assert.Len(t, c.Vocabulary(Filter{}), 2, "where every word is everywhere, none is boilerplate")
 }

@@ -140,6 +140,9 @@ func (p *parser) definition() {
 }
 
 func (p *parser) statement() {
+	if reserved[p.next.text] && !p.atDeclaration() {
+		p.next.kind = nameToken // nothing else can stand here, and "rule not:" is a natural name
+	}
 	name := p.name("the rule's name")
 	p.expect(":", "after the rule's name, which is made of letters, digits and _")
 	s := statement{Rule: Rule{Name: name.text, at: name.at}, formula: p.expr()}

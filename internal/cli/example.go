@@ -23,7 +23,7 @@ import (
 
 // exampleCommands holds each example's command, with @ for its folder.
 var exampleCommands = map[string]string{
-	"topics": "fit topics @requests.csv -k 7 --rules @requests.rules -o @model",
+	"topics": "fit topics @requests.csv -k 8 --rules @requests.rules -o @model",
 }
 
 func (a *app) exampleCommand() *cobra.Command {

@@ -131,10 +131,10 @@ func (f *fitTopics) readConfig() (config lda.Config, err error) {
 func (f *fitTopics) write(r *topicsResult, model *lda.Model, docs *corpus.Corpus) error {
 	return safefile.WriteFolder(f.folder, []safefile.Entry{
 		{Name: modelfile.Name, Fill: model.Write},
-		{Name: rulesFile, Fill: func(w io.Writer) error { return writeRules(w, r.Rules) }},
-		{Name: topicsFile, Fill: func(w io.Writer) error { return writeTopics(w, model, f.topWords) }},
+		{Name: rulesFile, Fill: func(w io.Writer) error { return report.WriteRules(w, r.Rules) }},
+		{Name: topicsFile, Fill: func(w io.Writer) error { return report.WriteTopics(w, model, f.topWords) }},
 		{Name: documentsFile, Fill: func(w io.Writer) error {
-			return writeMixtures(w, table.CSV, docs, model.Training().Documents, model.Names(), "")
+			return report.WriteMixtures(w, table.CSV, docs, model.Training().Documents, model.Names(), "")
 		}},
 		{Name: reportFile, Fill: report.Page{Headline: r.headline(), Rules: r.Rules, Topics: r.Topics, Warnings: r.Warnings}.Write},
 	})

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/regbayes/regbayes/internal/report"
-	"github.com/regbayes/regbayes/internal/table"
 	"github.com/regbayes/regbayes/posterior"
 )
 
@@ -79,19 +78,4 @@ func printTable(w io.Writer, rows [][]string) {
 		fmt.Fprintln(aligned, strings.Join(row, "\t"))
 	}
 	_ = aligned.Flush() // like the rest of a summary, it has nowhere to report to
-}
-
-func writeRules(w io.Writer, rules []posterior.Account) error {
-	t := table.NewWriter(w, table.CSV,
-		[]string{"name", "groundings", "before", "after", "low", "high", "multiplier", "reliability", "status"})
-	for _, r := range rules {
-		t.Text(r.Name)
-		t.Int(int(r.Groundings))
-		for _, x := range []float64{r.Before, r.After, r.Low, r.High, r.Multiplier, r.Reliability} {
-			t.Float(x)
-		}
-		t.Text(string(r.Status))
-		t.EndRow()
-	}
-	return t.Flush()
 }

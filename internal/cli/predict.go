@@ -73,7 +73,7 @@ func (p *predict) run(ctx context.Context, args []string) error {
 	r.Seconds.Compute = r.lap()
 
 	if err := p.write(func(w io.Writer, format table.Format) error {
-		return writeMixtures(w, format, t.docs, prediction.Mixtures, t.model.Names(), "p_")
+		return report.WriteMixtures(w, format, t.docs, prediction.Mixtures, t.model.Names(), "p_")
 	}); err != nil {
 		return err
 	}

@@ -3,13 +3,31 @@ package report
 
 import (
 	"fmt"
+	"io"
 	"math"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/regbayes/regbayes/internal/table"
 	"github.com/regbayes/regbayes/posterior"
 )
+
+// WriteRules writes the rule table as CSV, at full precision.
+func WriteRules(w io.Writer, rules []posterior.Account) error {
+	t := table.NewWriter(w, table.CSV,
+		[]string{"name", "groundings", "before", "after", "low", "high", "multiplier", "reliability", "status"})
+	for _, r := range rules {
+		t.Text(r.Name)
+		t.Int(int(r.Groundings))
+		for _, x := range []float64{r.Before, r.After, r.Low, r.High, r.Multiplier, r.Reliability} {
+			t.Float(x)
+		}
+		t.Text(string(r.Status))
+		t.EndRow()
+	}
+	return t.Flush()
+}
 
 // RuleTable returns a header and a row for each rule, rounded for reading; nil if there are no rules.
 func RuleTable(rules []posterior.Account) [][]string {

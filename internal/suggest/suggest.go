@@ -26,7 +26,7 @@ func Nearest(typed string, candidates []string, n int) []string {
 		if gap := utf8.RuneCountInString(c) - length; gap > limit || -gap > limit {
 			continue
 		}
-		if edits := levenshtein.ComputeDistance(typed, strings.ToLower(c)); edits <= limit && edits < length {
+		if edits := distance(typed, strings.ToLower(c)); edits <= 2*limit && edits < 2*length {
 			matches = append(matches, match{c, edits})
 		}
 	}
@@ -36,6 +36,16 @@ func Nearest(typed string, candidates []string, n int) []string {
 		nearest[i] = matches[i].text
 	}
 	return nearest
+}
+
+// distance counts edits in halves, so that two letters swapped, the commonest slip, come before
+// any other.
+func distance(a, b string) int {
+	edits := levenshtein.ComputeDistance(a, b)
+	if edits == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
+		return 1
+	}
+	return 2 * edits
 }
 
 // Hint finishes a message about an unknown name: `did you mean "x"?` if a candidate is close, and

@@ -9,6 +9,7 @@ import (
 
 func TestNearestRanksByEdits(t *testing.T) {
 	assert.Equal(t, []string{"Graphics", "graphic"}, Nearest("grahpics", []string{"mac", "graphic", "Graphics"}, 3))
+	assert.Equal(t, []string{"bible", "libel"}, Nearest("bibel", []string{"libel", "bible"}, 3))
 	assert.Empty(t, Nearest("x", []string{"y"}, 3), "replacing a whole word is no misspelling")
 }
 

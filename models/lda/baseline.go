@@ -16,7 +16,7 @@ func (m *Model) baseline(ctx context.Context, t text, g *guide, cfg Config, team
 	if _, err := free.train(ctx, &steering{guide: &guide{}, tilts: make([][]float32, len(g.classes))}, cfg, true); err != nil {
 		return nil, err
 	}
-	twins, mass := m.matchTopics(free), free.classMass(len(g.classes))
+	twins, mass := m.matchTopics(free, g.singledOut(cfg.Topics)), free.classMass(len(g.classes))
 	for _, byTopic := range mass {
 		unmatched := slices.Clone(byTopic)
 		for k := range byTopic {
@@ -63,9 +63,27 @@ func (g *guide) sample(t text, tokens, topics int) []int {
 	return sample
 }
 
+// singledOut returns 1 for each topic that some rule treats unlike most, and 0 for the others.
+func (g *guide) singledOut(topics int) []int {
+	special := make([]int, topics)
+	for c, outcomeOf := range g.outcomeOf {
+		sizes := make([]int, g.groups[c].Outcomes)
+		for _, outcome := range outcomeOf {
+			sizes[outcome]++
+		}
+		for k, outcome := range outcomeOf {
+			if 2*sizes[outcome] <= topics {
+				special[k] = 1
+			}
+		}
+	}
+	return special
+}
+
 // matchTopics pairs each of the model's topics with one of a state's, greatest overlap first.
-// The overlap of two topics is Σ min(φ, φ′) over words.
-func (m *Model) matchTopics(other *state) (twins []int) {
+// The overlap of two topics is Σ min(φ, φ′) over words. Topics that rules single out choose first:
+// left with the last topic, their rules would seem to have done more than they did.
+func (m *Model) matchTopics(other *state, first []int) (twins []int) {
 	type pair struct {
 		own, other int
 		overlap    float32
@@ -93,7 +111,9 @@ func (m *Model) matchTopics(other *state) (twins []int) {
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.overlap, a.overlap) })
+	slices.SortStableFunc(pairs, func(a, b pair) int {
+		return cmp.Or(first[b.own]-first[a.own], cmp.Compare(b.overlap, a.overlap))
+	})
 	twins = slices.Repeat([]int{-1}, topics)
 	taken := make([]bool, topics)
 	for _, p := range pairs {

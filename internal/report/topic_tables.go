@@ -1,4 +1,4 @@
-package cli
+package report
 
 import (
 	"io"
@@ -8,7 +8,8 @@ import (
 	"github.com/regbayes/regbayes/models/lda"
 )
 
-func writeTopics(w io.Writer, model *lda.Model, words int) error {
+// WriteTopics writes the table topic,word,probability with so many words for each topic, or 0 for all.
+func WriteTopics(w io.Writer, model *lda.Model, words int) error {
 	t := table.NewWriter(w, table.CSV, []string{"topic", "word", "probability"})
 	for k, name := range model.Names() {
 		for _, word := range model.TopWords(k, words) {
@@ -21,8 +22,8 @@ func writeTopics(w io.Writer, model *lda.Model, words int) error {
 	return t.Flush()
 }
 
-// writeMixtures writes a row for each document, with prefix before each topic's column.
-func writeMixtures(w io.Writer, format table.Format, docs *corpus.Corpus, x *lda.Mixtures, names []string, prefix string) error {
+// WriteMixtures writes a row for each document, with prefix before each topic's column.
+func WriteMixtures(w io.Writer, format table.Format, docs *corpus.Corpus, x *lda.Mixtures, names []string, prefix string) error {
 	columns := []string{"id", "topic"}
 	for _, name := range names {
 		for name = prefix + name; table.Index(columns, name) >= 0; { // a topic may be called "id"
