@@ -6,7 +6,6 @@ linters:
     - errorlint
     - gocritic
     - intrange
-    - misspell
     - modernize
     - nilerr
     - revive

@@ -14,7 +14,8 @@ func (c *compiler) choices(v, doc *variable, formula *node, neutral float64) fun
 			return func(within span) iter.Seq[int] {
 				return func(yield func(int) bool) {
 					i, _ := slices.BinarySearch(tokens, int32(within.start))
-					for ; i < len(tokens) && int(tokens[i]) < within.end && yield(int(tokens[i])); i++ {
+					for i < len(tokens) && int(tokens[i]) < within.end && yield(int(tokens[i])) {
+						i++
 					}
 				}
 			}

@@ -42,13 +42,13 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) headline() string {
-	where := e.File
-	for _, n := range []int{e.Line, e.Column} {
-		if n > 0 {
-			where += fmt.Sprint(":", n)
-		}
+	switch {
+	case e.Line == 0:
+		return fmt.Sprintf("%s: %s", e.File, e.Message)
+	case e.Column == 0:
+		return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
 	}
-	return where + ": " + e.Message
+	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
 }
 
 func (p place) errorf(format string, args ...any) *Error {

@@ -15,10 +15,13 @@ type lexicon struct {
 	asWritten bool
 	types     []string
 	byForm    map[string]int32
-	starts    []int32 // type t's tokens are postings[starts[t]:starts[t+1]]
-	postings  []int32
+	uses      []uses   // by type
+	previous  []int32  // by token: the one before it of the same type
 	common    []string // spellings, commonest first, once a suggestion has needed them
 }
+
+// uses counts a type's tokens, and knows the last.
+type uses struct{ count, last int32 }
 
 func newLexicon(docs *corpus.Corpus, asWritten bool) *lexicon {
 	x := &lexicon{docs: docs, asWritten: asWritten, types: docs.Words()}
@@ -28,18 +31,11 @@ func newLexicon(docs *corpus.Corpus, asWritten bool) *lexicon {
 			x.byForm[form] = int32(t)
 		}
 	}
-	x.starts = make([]int32, len(x.types)+2)
-	x.postings = make([]int32, len(docs.Tokens()))
-	for i := range x.postings {
-		x.starts[x.typeOf(i)+2]++
-	}
-	for t := range x.types {
-		x.starts[t+2] += x.starts[t+1]
-	}
-	for i := range x.postings {
-		next := &x.starts[x.typeOf(i)+1]
-		x.postings[*next] = int32(i)
-		*next++
+	x.uses, x.previous = make([]uses, len(x.types)), make([]int32, len(docs.Tokens()))
+	for i := range x.previous {
+		u := &x.uses[x.typeOf(i)]
+		x.previous[i], u.last = u.last, int32(i)
+		u.count++
 	}
 	return x
 }
@@ -50,8 +46,6 @@ func (x *lexicon) typeOf(token int) int32 {
 	}
 	return int32(x.docs.Tokens()[token])
 }
-
-func (x *lexicon) tokens(t int32) []int32 { return x.postings[x.starts[t]:x.starts[t+1]] }
 
 // A slot is one token of an entry: the types that may stand there, in ascending order.
 type slot struct {
@@ -128,18 +122,18 @@ func (x *lexicon) find(found []span, slots []slot) []span {
 	if len(slots) == 0 {
 		return found
 	}
-	anchor, fewest := 0, len(x.postings)+1
+	anchor, fewest := 0, len(x.previous)+1
 	for i, s := range slots {
 		n := 0
 		for _, t := range s.types {
-			n += len(x.tokens(t))
+			n += int(x.uses[t].count)
 		}
 		if n < fewest {
 			anchor, fewest = i, n
 		}
 	}
 	for _, t := range slots[anchor].types {
-		for _, token := range x.tokens(t) {
+		for left, token := x.uses[t].count, x.uses[t].last; left > 0; left, token = left-1, x.previous[token] {
 			start := int(token) - anchor
 			if len(slots) == 1 || x.fills(start, int(token), slots) {
 				found = append(found, span{start, start + len(slots)})
@@ -150,7 +144,7 @@ func (x *lexicon) find(found []span, slots []slot) []span {
 }
 
 func (x *lexicon) fills(start, anchor int, slots []slot) bool {
-	if start < 0 || start+len(slots) > len(x.postings) {
+	if start < 0 || start+len(slots) > len(x.previous) {
 		return false
 	}
 	for i, s := range slots {
@@ -173,7 +167,7 @@ func (x *lexicon) nearest(text string) []string {
 			order[t] = int32(t)
 		}
 		slices.SortFunc(order, func(a, b int32) int {
-			return cmp.Or(cmp.Compare(len(x.tokens(b)), len(x.tokens(a))), cmp.Compare(a, b))
+			return cmp.Or(cmp.Compare(x.uses[b].count, x.uses[a].count), cmp.Compare(a, b))
 		})
 		for _, t := range order {
 			x.common = append(x.common, spellings[t])

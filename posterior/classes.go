@@ -3,6 +3,7 @@ package posterior
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/regbayes/regbayes/fol"
 )
@@ -28,9 +29,8 @@ func Classify(features []fol.Feature, sites int) (classOf []int32, classes []Cla
 			from := classOf[g.Site]
 			if key := [2]int32{from, g.Truth}; key != last {
 				if last, to = key, split[key]; to == 0 {
-					truths := classes[from].Truths
 					to, split[key] = int32(len(classes)), int32(len(classes))
-					classes = append(classes, Class{Truths: append(truths[:len(truths):len(truths)], Term{l, f.Truths[g.Truth]})})
+					classes = append(classes, Class{Truths: append(slices.Clip(classes[from].Truths), Term{l, f.Truths[g.Truth]})})
 				}
 			}
 			classOf[g.Site] = to

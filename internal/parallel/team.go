@@ -20,9 +20,17 @@ type Team struct {
 }
 
 type loop struct {
-	work       func(worker, item int)
-	items      int64
-	next, done atomic.Int64
+	work   func(worker, item int)
+	shares []share // by worker
+	left   atomic.Int64
+}
+
+// A share is the items that one worker takes first. The same worker meets the same items in every
+// loop, and so finds their data in its own cache.
+type share struct {
+	next atomic.Int64
+	end  int64
+	_    [48]byte // to a cache line
 }
 
 // NewTeam starts a team of the given size, or of one worker a core if that is fewer or size is 0.
@@ -49,7 +57,12 @@ func (t *Team) Close() {
 // Each calls work for the items 0 to n-1, and returns when all are done. Which worker takes an item
 // varies, so a worker's number may select scratch space but must not affect the result.
 func (t *Team) Each(n int, work func(worker, item int)) {
-	l := &loop{work: work, items: int64(n)}
+	l := &loop{work: work, shares: make([]share, t.size)}
+	l.left.Store(int64(n))
+	for i := range l.shares {
+		l.shares[i].next.Store(int64(i * n / t.size))
+		l.shares[i].end = int64((i + 1) * n / t.size)
+	}
 	if n > 1 {
 		t.loop.Store(l)
 		for len(t.wake) < cap(t.wake) {
@@ -57,7 +70,7 @@ func (t *Team) Each(n int, work func(worker, item int)) {
 		}
 	}
 	l.run(0)
-	for spins := 1; l.done.Load() < l.items; spins++ {
+	for spins := 1; l.left.Load() > 0; spins++ {
 		relax(spins)
 	}
 }
@@ -68,11 +81,17 @@ func (t *Team) Ranges(n int, work func(worker, start, end int)) {
 	t.Each(runs, func(worker, i int) { work(worker, i*n/runs, (i+1)*n/runs) })
 }
 
+// run does a worker's own share, then helps with the others'.
 func (l *loop) run(worker int) {
-	for item := l.next.Add(1) - 1; item < l.items; item = l.next.Add(1) - 1 {
-		l.work(worker, int(item))
-		l.done.Add(1)
+	done := int64(0)
+	for i := range l.shares {
+		s := &l.shares[(worker+i)%len(l.shares)]
+		for item := s.next.Add(1) - 1; item < s.end; item = s.next.Add(1) - 1 {
+			l.work(worker, int(item))
+			done++
+		}
 	}
+	l.left.Add(-done)
 }
 
 func (t *Team) help(worker int) {

@@ -23,7 +23,7 @@ const (
 	checkEvery = 4 // sweeps; even, because an overshoot rings with period 2
 	mostSweeps = 300
 
-	levelLikelihood = 1e-3 // nats a token between checks
+	levelLikelihood = 3e-3 // nats a token between checks
 	settledShare    = 2e-3
 
 	recountEvery = 100
@@ -97,6 +97,9 @@ func (t *trainer) heat(level float64) {
 
 // prepare sets the priors for the next sweep, and says how to make it.
 func (t *trainer) prepare(settled, cooling int) pass {
+	if leanEnd := -cooling / 8; settled == leanEnd || settled > 0 && settled%recountEvery == 0 {
+		t.recount()
+	}
 	if settled < 0 {
 		t.heat(float64(-settled) / float64(cooling))
 		return pass{overshoot: coolingOvershoot}
@@ -104,13 +107,10 @@ func (t *trainer) prepare(settled, cooling int) pass {
 	if settled == 0 {
 		t.heat(0)
 	}
-	if settled%recountEvery == 0 {
-		t.recount()
-	}
 	if settled%checkEvery == 0 {
 		t.learnPriors()
 	}
-	return pass{overshoot: settlingOvershoot, measure: t.cfg.Sweeps == 0 && settled%checkEvery == checkEvery-1}
+	return pass{overshoot: settlingOvershoot, measure: t.cfg.Sweeps == 0 && settled > checkEvery && settled%checkEvery == checkEvery-1}
 }
 
 // learnPriors keeps the priors below the hot ones. On very short documents a blurred fit asks for
