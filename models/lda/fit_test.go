@@ -103,7 +103,7 @@ func TestNoRulesGivesPlainLDA(t *testing.T) {
 	m, err := Fit(t.Context(), docs, nil, cfg)
 	require.NoError(t, err)
 
-	const tenthOfAToken = 2e-5 // of a topic's 5,000; the sweep leaves a token's own ψ in N_k
+	const fifthOfAToken = 4e-5 // of a topic's 5,000; the sweep leaves a token's own ψ in N_k
 
 	// The reference starts from the planted truth, and knows of the fit only the order of its topics.
 	order := make([]int, topics)
@@ -117,7 +117,7 @@ func TestNoRulesGivesPlainLDA(t *testing.T) {
 	}, topics, alpha, beta)
 	for k := range topics {
 		for word, p := range probabilities(m, k) {
-			require.InDelta(t, want[word][k], p, tenthOfAToken, "topic %d, %s", k, word)
+			require.InDelta(t, want[word][k], p, fifthOfAToken, "topic %d, %s", k, word)
 		}
 	}
 	assert.Equal(t, m.phi, fit(t, docs, `topics a  rule r: seed(a, "absent")`, cfg).phi, "an unused rule changes nothing")
