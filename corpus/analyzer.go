@@ -16,6 +16,7 @@ import (
 // An analyzer applies Text settings. It is safe for concurrent use.
 type analyzer struct {
 	Text
+	precut    bool // the tokens came as rows, so a chunk is never split
 	tag       language.Tag
 	stemmer   func(*snowballstem.Env) bool
 	stopWords map[string]bool // by stopKey

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -59,15 +60,22 @@ func (c *Corpus) Columns() []string { return slices.Clip(c.names) }
 
 // Column returns a column's cell for every document. The name may be in any letter case, and "id"
 // and "label" stand for the IDColumn and the LabelColumn.
-func (c *Corpus) Column(name string) ([]string, bool) {
+func (c *Corpus) Column(name string) ([]string, bool) { return c.lookUp(name) }
+
+func (docs *documents) findKeyColumns(o Options) {
+	docs.ids = docs.column(cmp.Or(o.IDColumn, "id"))
+	docs.labels = docs.column(cmp.Or(o.LabelColumn, "label"))
+}
+
+func (docs *documents) lookUp(name string) ([]string, bool) {
 	var cells []string
 	switch strings.ToLower(strings.TrimSpace(name)) {
 	case "id":
-		cells = c.ids
+		cells = docs.ids
 	case "label":
-		cells = c.labels
+		cells = docs.labels
 	default:
-		cells = c.column(name)
+		cells = docs.column(name)
 	}
 	return cells, cells != nil
 }

@@ -42,8 +42,9 @@ type Word int32
 // and must not be modified.
 type Corpus struct {
 	documents
-	analyzer *analyzer
-	threads  int
+	tokenRows *documents // nil unless each token came as a row
+	analyzer  *analyzer
+	threads   int
 
 	starts     []int32 // each document's first token, then the number of tokens
 	tokenWords []Word

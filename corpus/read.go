@@ -99,8 +99,7 @@ func finish(docs documents, a *analyzer, o Options) (*Corpus, error) {
 	if totalBytes(docs.texts) > math.MaxInt32 { // so that an int32 can number the tokens
 		return nil, errors.New("the documents hold more than 2 GiB of text, which is the limit; use a sample")
 	}
-	docs.ids = docs.column(cmp.Or(o.IDColumn, "id"))
-	docs.labels = docs.column(cmp.Or(o.LabelColumn, "label"))
+	docs.findKeyColumns(o)
 	return build(docs, a, o.Threads), nil
 }
 

@@ -10,7 +10,7 @@ import (
 
 // split appends the tokens of a chunk, a run of text without white space.
 func (a *analyzer) split(tokens []string, chunk string) []string {
-	if a.Tokenized || isPlainWord(chunk) || isElision(chunk) || isEncoded(chunk) {
+	if a.Tokenized || a.precut || isPlainWord(chunk) || isElision(chunk) || isEncoded(chunk) {
 		return append(tokens, chunk)
 	}
 	for {

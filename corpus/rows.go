@@ -1,0 +1,165 @@
+package corpus
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/regbayes/regbayes/internal/suggest"
+	"github.com/regbayes/regbayes/internal/table"
+)
+
+// Rows are a table in memory. A corpus keeps the slices and never changes them.
+type Rows struct {
+	Len     int
+	Columns []string
+	Cells   [][]string // by column, then row
+	// Place says where a row came from, for messages. The default is "row 7".
+	Place func(row int) string
+
+	// Sequence names a column, if the rows are tokens: consecutive rows that share its cell are a sentence.
+	Sequence string
+	// Document groups consecutive sentences likewise. By default each sentence is a document.
+	Document string
+}
+
+// FromRows makes a corpus with a document for each row or, given a Sequence column, a token for
+// each row. Such tokens are never split, and neither are the words of a rule, except at white space.
+// The text column is optional, unless o names one.
+func FromRows(rows Rows, o Options) (*Corpus, error) {
+	a, err := newAnalyzer(o.Text)
+	if err != nil {
+		return nil, err
+	}
+	if err := rows.check(o); err != nil {
+		return nil, err
+	}
+	docs := documents{names: rows.Columns, place: rows.Place}
+	if docs.place == nil {
+		docs.place = func(row int) string { return fmt.Sprintf("row %d", row+1) }
+	}
+	text := table.Index(rows.Columns, cmp.Or(o.TextColumn, "text"))
+	for _, cells := range rows.Cells {
+		docs.cells = append(docs.cells, trimmed(cells))
+	}
+	if text >= 0 {
+		docs.texts, docs.textName = docs.cells[text], rows.Columns[text]
+	} else {
+		docs.texts = make([]string, rows.Len)
+	}
+	if rows.Sequence == "" {
+		return finish(docs, a, o)
+	}
+	a.precut = true
+	return fromTokens(docs, docs.column(rows.Sequence), docs.column(cmp.Or(rows.Document, rows.Sequence)), a, o), nil
+}
+
+func (rows Rows) check(o Options) error {
+	switch {
+	case rows.Len <= 0:
+		return errors.New("there are no rows")
+	case len(rows.Cells) != len(rows.Columns):
+		return fmt.Errorf("there are %d names for %d columns", len(rows.Columns), len(rows.Cells))
+	case rows.Document != "" && rows.Sequence == "":
+		return errors.New("--document groups sentences, so it needs --sequence")
+	}
+	for i, cells := range rows.Cells {
+		if len(cells) != rows.Len {
+			return fmt.Errorf("column %q has %d cells for %d rows", rows.Columns[i], len(cells), rows.Len)
+		}
+	}
+	for _, named := range []struct{ flag, name string }{{"--text-column", o.TextColumn}, {"--sequence", rows.Sequence}, {"--document", rows.Document}} {
+		if named.name != "" && table.Index(rows.Columns, named.name) < 0 {
+			return fmt.Errorf("no column is named %q (%s); %s", named.name, named.flag, suggest.Hint(named.name, "columns", rows.Columns))
+		}
+	}
+	return checkNamedColumns(rows.Columns, o)
+}
+
+// trimmed returns cells without the white space around them, copying only if there is any.
+func trimmed(cells []string) []string {
+	if !slices.ContainsFunc(cells, func(cell string) bool { return len(strings.TrimSpace(cell)) != len(cell) }) {
+		return cells
+	}
+	cells = slices.Clone(cells)
+	for i, cell := range cells {
+		cells[i] = strings.TrimSpace(cell)
+	}
+	return cells
+}
+
+// fromTokens builds a corpus from a row for each token, and the cells that group the rows.
+func fromTokens(tokens documents, sentence, document []string, a *analyzer, o Options) *Corpus {
+	n := len(tokens.texts)
+	c := &Corpus{tokenRows: &tokens, analyzer: a, threads: o.Threads, tokenForms: make([]int32, n), tokenWords: make([]Word, n)}
+	var forms interner
+	var sentences []int32
+	for i, text := range tokens.texts {
+		c.tokenForms[i], _ = forms.add(text)
+		newDocument := i == 0 || document[i] != document[i-1]
+		if newDocument {
+			c.starts = append(c.starts, int32(i))
+		}
+		if newDocument || sentence[i] != sentence[i-1] {
+			sentences = append(sentences, int32(i))
+		}
+	}
+	c.starts, sentences = append(c.starts, int32(n)), append(sentences, int32(n))
+	c.forms = forms.strings()
+	c.findWords()
+	for i, form := range c.tokenForms {
+		c.tokenWords[i] = c.formWords[form]
+	}
+	c.documents = tokens.gather(c.starts)
+	c.findKeyColumns(o)
+	tokens.findKeyColumns(o)
+	c.spellings = sync.OnceValue(c.findSpellings)
+	c.sentenceStarts = func() []int32 { return sentences }
+	return c
+}
+
+// gather joins runs of rows into documents, which take the cells of their first rows.
+func (docs *documents) gather(starts []int32) documents {
+	joined := documents{textName: docs.textName, names: docs.names, cells: make([][]string, len(docs.names))}
+	joined.place = func(d int) string { return docs.place(int(starts[d])) }
+	for d, start := range starts[:len(starts)-1] {
+		text := strings.Join(docs.texts[start:starts[d+1]], " ")
+		joined.texts = append(joined.texts, text)
+		for i, cells := range docs.cells {
+			cell := cells[start]
+			if docs.names[i] == docs.textName {
+				cell = text
+			}
+			joined.cells[i] = append(joined.cells[i], cell)
+		}
+	}
+	return joined
+}
+
+// TokenColumns returns the names of the columns that have a cell for every token. Only a corpus
+// whose rows are tokens has any.
+func (c *Corpus) TokenColumns() []string {
+	if c.tokenRows == nil {
+		return nil
+	}
+	return slices.Clip(c.tokenRows.names)
+}
+
+// TokenColumn is like [Corpus.Column], with a cell for every token.
+func (c *Corpus) TokenColumn(name string) ([]string, bool) {
+	if c.tokenRows == nil {
+		return nil, false
+	}
+	return c.tokenRows.lookUp(name)
+}
+
+// TokenPlace returns where a token came from: its own row if it has one, or else its document's.
+func (c *Corpus) TokenPlace(token int) string {
+	if c.tokenRows == nil {
+		return c.place(c.DocumentOf(token))
+	}
+	return c.tokenRows.place(token)
+}
