@@ -19,7 +19,7 @@ func Write(path string, fill func(io.Writer) error) error {
 		return fmt.Errorf("%s: is not an ordinary file; choose another name", path)
 	}
 	draft := hiddenIn(filepath.Dir(path))
-	err := create(draft, fill)
+	err := create(draft, path, fill)
 	if err == nil {
 		err = os.Rename(draft, path)
 	}
@@ -29,10 +29,14 @@ func Write(path string, fill func(io.Writer) error) error {
 	return describe(path, err)
 }
 
-func create(path string, fill func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+// create fills a draft, with the permissions of the file that it will replace: what was private stays so.
+func create(draft, replaced string, fill func(io.Writer) error) error {
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
+	}
+	if old, err := os.Stat(replaced); err == nil {
+		_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions to set
 	}
 	buffer := bufio.NewWriterSize(file, 1<<16)
 	if err = fill(buffer); err == nil {

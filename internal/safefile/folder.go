@@ -55,7 +55,7 @@ func WriteFolder(folder string, entries []Entry) error {
 
 	var group errgroup.Group
 	for _, e := range entries {
-		group.Go(func() error { return create(filepath.Join(draft, e.Name), e.Fill) })
+		group.Go(func() error { return create(filepath.Join(draft, e.Name), filepath.Join(folder, e.Name), e.Fill) })
 	}
 	if err := group.Wait(); err != nil {
 		return describe(folder, err)

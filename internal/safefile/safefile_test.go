@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -61,4 +62,18 @@ func TestFoldersAreWrittenWholeOrNotAtAll(t *testing.T) {
 	assert.Equal(t, map[string]string{"out": "/", "out/a": "2", "out/notes": "mine", "out/b": "/", "out/b/c": "/"}, tree(t, root))
 
 	assert.ErrorContains(t, Probe(filepath.Join(folder, "a")), "is a file")
+}
+
+func TestAPrivateFileStaysPrivate(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no permission bits")
+	}
+	root := t.TempDir()
+	path := filepath.Join(root, "a")
+	require.NoError(t, os.WriteFile(path, nil, 0o600))
+	require.NoError(t, Write(path, text("1", nil)))
+	require.NoError(t, WriteFolder(root, []Entry{{"a", text("2", nil)}}))
+	info, err := os.Stat(path)
+	require.NoError(t, err)
+	assert.Equal(t, fs.FileMode(0o600), info.Mode().Perm())
 }
