@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"unicode"
@@ -51,6 +52,10 @@ func newAnalyzer(settings Text) (*analyzer, error) {
 // normalize turns a token as written into its word.
 func (a *analyzer) normalize(token string) string {
 	word := a.fold(token)
+	if a.Language == "tr" && !a.Tokenized { // a name takes its suffixes after an apostrophe: Ankara'ya
+		name, _, _ := strings.Cut(word, "'")
+		word = cmp.Or(name, word)
+	}
 	if !a.Stem || a.isStopWord(word) || isAddress(word) || strings.Contains(word, "'") {
 		return word
 	}
@@ -102,12 +107,18 @@ func isASCII(s string) bool {
 
 func (a *analyzer) isStopWord(word string) bool { return a.stopWords[a.stopKey(word)] }
 
-// stopKey spells a word as its stop list does. The Greek list has no accents and no final sigma.
+// stopKey spells a word as its stop list does.
 func (a *analyzer) stopKey(word string) string {
-	if a.Language != "el" {
-		return word
+	if respell, ok := stopListSpellings[a.Language]; ok {
+		return respell.Replace(norm.NFD.String(word))
 	}
-	return bareGreek.Replace(norm.NFD.String(word))
+	return word
 }
 
-var bareGreek = strings.NewReplacer("\u0301", "", "\u0308", "", "ς", "σ")
+// stopListSpellings undo, in decomposed text, what a language writes and its stop list does not.
+var stopListSpellings = map[string]*strings.Replacer{
+	"el": strings.NewReplacer("\u0301", "", "\u0308", "", "ς", "σ"),                               // accents, final sigma
+	"fa": strings.NewReplacer("\u06cc", "\u064a", "\u06a9", "\u0643", "\u0653", "", "\u200c", ""), // Persian yeh and kaf, madda, non-joiner
+	"ro": strings.NewReplacer("\u0326", "\u0327"),                                                 // a comma below, for a cedilla
+	"ru": strings.NewReplacer("\u0308", ""),                                                       // ё
+}

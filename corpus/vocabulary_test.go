@@ -19,6 +19,10 @@ func TestDefaultVocabulary(t *testing.T) {
 		{Text{Language: "French"}, "L'hôtel qu'il aime", "hôtel aime"},
 		{Text{Language: "de-AT"}, "Daß die Straße", "straße"},
 		{Text{Language: "EL"}, "Είναι της θάλασσας", "θάλασσας"},
+		{Text{Language: "fa"}, "این هتل که برای یک سفر", "هتل سفر"},
+		{Text{Language: "ro"}, "oraș și tren şi", "oraș tren"},
+		{Text{Language: "ru"}, "ещё её поезд", "поезд"},
+		{Text{Language: "tr"}, "Ankara'ya Ankara’nın Ankara ve", "ankara"},
 		{Text{Tokenized: true}, "The 5 , x", "The 5 , x"},
 		{Text{Stem: true}, "will willing very rooms room", "willing room"},
 	} {
