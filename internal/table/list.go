@@ -2,8 +2,8 @@ package table
 
 import "strings"
 
-// ReadList reads a file of words or phrases, one a line. Blank lines are skipped, and so is what a
-// spreadsheet puts round a lone cell: quotes and trailing separators.
+// ReadList reads a file of words or phrases, one a line. Blank lines and "# comments" are skipped,
+// and so is what a spreadsheet puts round a lone cell: quotes and trailing separators.
 func ReadList(path, encoding string) ([]string, error) {
 	text, err := ReadText(path, encoding)
 	if err != nil {
@@ -18,7 +18,7 @@ func ReadList(path, encoding string) ([]string, error) {
 		if len(entry) > 2 && entry[0] == '"' && entry[len(entry)-1] == '"' {
 			entry = strings.ReplaceAll(entry[1:len(entry)-1], `""`, `"`)
 		}
-		if entry != "" {
+		if entry != "" && !strings.HasPrefix(entry, "# ") {
 			entries = append(entries, entry)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 func TestReadListAsPeopleSaveIt(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "words.txt")
-	require.NoError(t, os.WriteFile(path, []byte("\ufeffgood \r\n\r\n\"ray tracing\"\r\nbad;;\r#tag\n,\n"), 0o600))
+	require.NoError(t, os.WriteFile(path, []byte("\ufeff# my words\ngood \r\n\r\n\"ray tracing\"\r\nbad;;\r#tag\n,\n"), 0o600))
 	entries, err := ReadList(path, "")
 	require.NoError(t, err)
 	assert.Equal(t, []string{"good", "ray tracing", "bad", "#tag", ","}, entries)

@@ -31,6 +31,9 @@ var readers = map[string]reader{
 	".xlsx":    unsupported("an Excel workbook", "save the sheet as CSV UTF-8"),
 	".xls":     unsupported("an Excel workbook", "save the sheet as CSV UTF-8"),
 	".ods":     unsupported("an OpenDocument spreadsheet", "save the sheet as CSV"),
+	".doc":     unsupported("a Word document", "save it as plain text"),
+	".docx":    unsupported("a Word document", "save it as plain text"),
+	".pdf":     unsupported("a PDF file", "save it as plain text"),
 	".parquet": unsupported("a Parquet file", "save it as CSV or JSON Lines"),
 	".zst":     unsupported("a zstd file", "unpack it, or save it with gzip"),
 	".zstd":    unsupported("a zstd file", "unpack it, or save it with gzip"),
@@ -51,11 +54,15 @@ func Read(path string, o Options) (*Table, error) {
 	if info.IsDir() {
 		return readFolder(path, o)
 	}
-	read, ok := readers[filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))]
+	read, ok := readers[extension(path)]
 	if !ok {
 		read = textual(parseLines)
 	}
 	return read(path, o)
+}
+
+func extension(path string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
 }
 
 // textual makes a reader from a parser of decoded text.

@@ -48,6 +48,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"tabs.csv":           tabs,
 		"plain.tsv":          tabs,
 		"excel-unicode.txt":  utf16,
+		"commas.txt":         clean,
+		"quoted.dat":         `"id";"text"` + "\r\n1;café, bar\n2;\n3;fine\n",
+		"objects.txt":        `{"id":1,"text":"café, bar"}` + "\n" + `{"id":2}` + "\n" + `{"id":3,"text":"fine"}`,
 		"semicolons.csv":     strings.ReplaceAll(tabs, "\t", ";"),
 		"pipes.csv":          strings.ReplaceAll(tabs, "\t", "|"),
 		"sep.csv":            "sep=:\r\n" + strings.ReplaceAll(tabs, "\t", ":"),
@@ -210,4 +213,15 @@ func TestFolder(t *testing.T) {
 	assert.Equal(t, []string{"id", "label", "text"}, table.Columns)
 	assert.Equal(t, [][]string{{"neg/1.txt.gz", "pos/1.txt", "top.txt"}, {"neg", "pos", ""}, {"bad", "good\nroom", ""}}, table.Cells)
 	assert.Equal(t, filepath.Join(root, "pos", "1.txt")+":1", table.Place(1))
+}
+
+func TestATableInAFolderIsNoDocument(t *testing.T) {
+	_, err := Read(filepath.Dir(save(t, "part-1.CSV", "text\none\ntwo\n")), Options{})
+	require.ErrorContains(t, err, "part-1.CSV: in a folder each file is one document")
+}
+
+func TestProseIsNoHeader(t *testing.T) {
+	table, err := Read(save(t, "a.txt", "Text, call or write\nsoon\n"), expectText)
+	require.NoError(t, err)
+	assert.Equal(t, [][]string{{"Text, call or write", "soon"}}, table.Cells)
 }

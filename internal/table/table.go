@@ -48,6 +48,9 @@ func (t *Table) Column(name string) ([]string, bool) {
 // Require is Column with an error that lists the columns there are.
 func (t *Table) Require(name string) ([]string, error) {
 	cells, ok := t.Column(name)
+	if len(t.Columns) == 0 {
+		return nil, fmt.Errorf("%s: is empty", t.Path)
+	}
 	if !ok {
 		return nil, fmt.Errorf("%s: no column is named %q; the columns are %s", t.Path, name, suggest.List(t.Columns))
 	}
