@@ -137,7 +137,7 @@ func TestReadSeeds(t *testing.T) {
 	folder := t.TempDir()
 	rules, err := ReadSeeds(writeFile(t, folder, "s.csv", "My seeds;\r\n Word ;TOPIC\r\nray, gif;Art\r\n;\r\n1,000;art \r\n"), "")
 	require.NoError(t, err)
-	assert.Equal(t, []Seed{{"Art", "ray", 3}, {"Art", "gif", 3}, {"art", "1,000", 5}}, rules.parts[0].Seeds)
+	assert.Equal(t, []Seed{{"Art", "ray", 3}, {"Art", "gif", 3}, {"Art", "1,000", 5}}, rules.parts[0].Seeds)
 	_, features, err := ground(rules, testCorpus(t, corpus.Options{}), Domain{Topics: 2})
 	require.NoError(t, err)
 	assert.Len(t, features, 1)

@@ -1,10 +1,14 @@
 package fol
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/regbayes/regbayes/internal/table"
 )
@@ -22,11 +26,19 @@ func Seeds(seeds ...Seed) *Rules {
 	return &Rules{parts: []part{{Name: "seeds", Seeds: slices.Clone(seeds)}}}
 }
 
-// wordsInCell splits "jpeg, gif", but not "1,000".
-var wordsInCell = regexp.MustCompile(`(?:\d,\d|[^,;\n])+`)
+var (
+	// wordsInCell splits "jpeg, gif", but not "1,000".
+	wordsInCell = regexp.MustCompile(`(?:\d,\d|[^,;|\n，；、،])+`)
+	// wordColumn matches "word", "Words" and "word 2".
+	wordColumn = regexp.MustCompile(`(?i)^words?[ _.]?\d*$`)
+	// unnamedColumn matches what the table reader calls cells that have no header.
+	unnamedColumn = regexp.MustCompile(`^column \d+$`)
+	// shownNumber matches the name that output gives to a topic without one.
+	shownNumber = regexp.MustCompile(`^` + unnamedTopic + `(\d+)$`)
+)
 
 // ReadSeeds reads a table with the columns topic and word, and returns its [Seeds]. A cell may list
-// several words between commas. An empty encoding is UTF-8.
+// several words between commas, and more may follow under word2 and so on. An empty encoding is UTF-8.
 func ReadSeeds(path, encoding string) (*Rules, error) {
 	t, err := table.Read(path, table.Options{Encoding: encoding, Expect: []string{"topic", "word"}})
 	if err != nil {
@@ -37,18 +49,18 @@ func ReadSeeds(path, encoding string) (*Rules, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; %s", err, layout)
 	}
-	cells, ok := t.Column("words")
-	if !ok {
-		if cells, err = t.Require("word"); err != nil {
-			return nil, fmt.Errorf("%w; %s", err, layout)
-		}
+	columns, err := wordColumns(t)
+	if err != nil {
+		return nil, fmt.Errorf("%w; %s", err, layout)
 	}
 	p := part{Name: path}
-	for row, cell := range cells {
-		topic, before := strings.TrimSpace(topics[row]), len(p.Seeds)
-		for _, word := range wordsInCell.FindAllString(cell, -1) {
-			if word = strings.TrimSpace(word); word != "" {
-				p.Seeds = append(p.Seeds, Seed{topic, word, t.Line(row)})
+	for row, topic := range firstSpellings(topics) {
+		before := len(p.Seeds)
+		for _, cells := range columns {
+			for _, word := range listedWords(cells[row]) {
+				if word = strings.TrimSpace(word); word != "" {
+					p.Seeds = append(p.Seeds, Seed{topic, word, t.Line(row)})
+				}
 			}
 		}
 		if topic == "" || len(p.Seeds) == before {
@@ -59,6 +71,41 @@ func ReadSeeds(path, encoding string) (*Rules, error) {
 		return nil, fmt.Errorf("%s: has no seeds; %s", path, layout)
 	}
 	return &Rules{parts: []part{p}}, nil
+}
+
+// wordColumns refuses cells beside the words that have no header: they may be more words, or notes.
+func wordColumns(t *table.Table) (columns [][]string, err error) {
+	for i, name := range t.Columns {
+		if wordColumn.MatchString(name) {
+			columns = append(columns, t.Cells[i])
+		} else if columns != nil && unnamedColumn.MatchString(name) {
+			return nil, fmt.Errorf("%s: %s has cells but no header; head it word2 if they are words, or else notes", t.Path, name)
+		}
+	}
+	if columns == nil {
+		_, err = t.Require("word")
+	}
+	return columns, err
+}
+
+func listedWords(cell string) (words []string) {
+	if json.Unmarshal([]byte(cell), &words) == nil && words != nil {
+		return words
+	}
+	return wordsInCell.FindAllString(cell, -1)
+}
+
+// firstSpellings gives one name to topics that differ only in case, spaces, Unicode form or a final
+// stop, and reads "topic_7" as 7.
+func firstSpellings(cells []string) []string {
+	names, first := make([]string, len(cells)), map[string]string{}
+	for i, cell := range cells {
+		name := shownNumber.ReplaceAllString(strings.Join(strings.Fields(cell), " "), "$1")
+		key := strings.ToLower(strings.TrimSuffix(norm.NFKC.String(name), "."))
+		first[key] = cmp.Or(first[key], name)
+		names[i] = first[key]
+	}
+	return names
 }
 
 // addSeeds declares what a rule file would: "topics t" and "rule t: seed(t, {...})".
