@@ -32,6 +32,10 @@ func parseDelimited(path, text string, delimiters []rune, o Options) (*Table, er
 		delimiters = []rune(match[1])
 		text = text[len(match[0])-1:] // the line break stays, to keep the line numbers
 	}
+	var comments []Comment
+	if o.Comments {
+		text, comments = cutComments(text)
+	}
 	layout := findLayout(text, delimiters, o)
 	bareQuotes := layout.delimiter == '\t'
 	if layout.width == 1 && len(o.Columns) == 0 {
@@ -39,7 +43,20 @@ func parseDelimited(path, text string, delimiters []rune, o Options) (*Table, er
 	}
 
 	// A title need not obey the rules of quoting, so it is blanked before the text is split.
-	records, err := split(blankAbove(text, layout.line), layout.delimiter, bareQuotes)
+	t, err := readRows(path, blankAbove(text, layout.line), layout.delimiter, bareQuotes, o)
+	if err != nil {
+		return nil, err
+	}
+	t.Comments = comments
+	return t, nil
+}
+
+// readRows reads a table whose layout is known.
+func readRows(path, text string, delimiter rune, bareQuotes bool, o Options) (*Table, error) {
+	if t, header, ok := readGrid(path, text, delimiter, o); ok {
+		return t.named(header, o)
+	}
+	records, err := split(text, delimiter, bareQuotes)
 	if quoting, ok := errors.AsType[*csv.ParseError](err); ok {
 		return nil, fmt.Errorf(`%s:%d: a quote is unclosed or out of place; put the whole cell in quotes and write each " inside it as ""`, path, quoting.StartLine)
 	}
@@ -51,10 +68,11 @@ func parseDelimited(path, text string, delimiters []rune, o Options) (*Table, er
 
 // blankAbove empties the lines before the given one.
 func blankAbove(text string, line int) string {
-	if line <= 1 {
+	blank := strings.Repeat("\n", max(line-1, 0))
+	if strings.HasPrefix(text, blank) {
 		return text
 	}
-	return strings.Repeat("\n", line-1) + strings.SplitN(text, "\n", line)[line-1]
+	return blank + strings.SplitN(text, "\n", line)[line-1]
 }
 
 // fromRecords makes a Table from records that start with the header, unless o names the columns.
@@ -82,13 +100,24 @@ func fromRecords(path string, records []record, o Options) (*Table, error) {
 	for row, r := range records {
 		t.lines[row] = r.line
 	}
-	for column, name := range header {
+	for column := range header {
 		cells := make([]string, len(records))
 		for row, r := range records {
 			if column < len(r.cells) {
 				cells[row] = r.cells[column]
 			}
 		}
+		t.Cells = append(t.Cells, cells)
+	}
+	return t.named(header, o)
+}
+
+// named names the table's columns, and drops those with neither a name nor a cell.
+func (t *Table) named(header []string, o Options) (*Table, error) {
+	columns := t.Cells
+	t.Cells = nil
+	for column, name := range header {
+		cells := columns[column]
 		if name = tidyName(name); name == "" {
 			if filledWidth(cells) == 0 {
 				continue

@@ -14,6 +14,7 @@ type Options struct {
 	Encoding string   // of a file without a byte-order mark; default UTF-8
 	Columns  []string // names for a table without a header
 	Expect   []string // names the header may hold, to tell it from a title; none is required
+	Comments bool     // in CSV and TSV, a line that starts with # is no row
 	Threads  int      // default all
 }
 

@@ -18,6 +18,8 @@ type Table struct {
 	Columns []string   // distinct names, without stray spaces
 	Cells   [][]string // by column, then row
 
+	Comments []Comment
+
 	lines []int    // where each row starts in its file
 	files []string // each row's own file, if Path is a folder
 }

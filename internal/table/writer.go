@@ -131,6 +131,17 @@ func (t *Writer) Int(n int) {
 	t.buffer = strconv.AppendInt(t.buffer, int64(n), 10)
 }
 
+// Numeral writes x as it was read: text is any spelling that strconv.ParseFloat takes. JSON has
+// fewer spellings, and gets what Float writes.
+func (t *Writer) Numeral(text string, x float64) {
+	if t.format == JSONL {
+		t.Float(x)
+		return
+	}
+	t.startCell()
+	t.buffer = append(t.buffer, text...)
+}
+
 // Float writes the fewest digits that read back as x. NaN and ±Inf are empty, or null in JSON.
 func (t *Writer) Float(x float64) { t.float(x, 64) }
 
