@@ -2,6 +2,7 @@ package fol
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,51 +25,62 @@ func valueKey(cell string) string {
 
 // A column is one of the user's columns, read in whichever ways the rules ask for.
 type column struct {
-	name    string
-	cells   []string
-	place   func(row int) string
-	keyed   [][]string
-	numeric []float64
+	name     string
+	ofTokens bool
+	cells    []string
+	place    func(row int) string
+	numeric  []float64
+
+	distinct []string
+	keys     [][]string // by distinct cell: none if it is blank, several for a JSON list
+	valueOf  []int32    // by row: its distinct cell
 }
 
-// column resolves "d.name".
+type columnKey struct {
+	name     string
+	ofTokens bool
+}
+
+// column resolves "d.name" or "i.name".
 func (w *world) column(n *node) *column {
-	if c, ok := w.columns[n.text]; ok {
-		return c
-	}
-	cells, ok := w.docs.Column(n.text)
-	if !ok {
+	c := w.findColumn(n)
+	if c == nil {
 		n.at.fail("the data has no column %q; %s", n.text, suggest.Hint(n.text, "columns", w.docs.Columns()))
 	}
-	w.columns[n.text] = &column{name: n.text, cells: cells, place: w.docs.Place}
-	return w.columns[n.text]
+	return c
 }
 
-// absentColumn returns a use of a column that the data lacks, or nil.
-func (w *world) absentColumn(formula *node) *node {
-	return formula.find(func(n *node) bool {
-		if n.op != opColumn {
-			return false
-		}
-		_, ok := w.docs.Column(n.text)
-		return !ok
-	})
+func (w *world) findColumn(n *node) *column {
+	c := &column{name: n.text, place: w.docs.Place}
+	if n.args[0].kind() == tokenSort {
+		c.cells, c.ofTokens = w.docs.TokenColumn(n.text)
+	}
+	if c.ofTokens {
+		c.place = func(token int) string { return fmt.Sprint("token ", token+1) }
+	} else if cells, ok := w.docs.Column(n.text); ok {
+		c.cells = cells
+	} else {
+		return nil
+	}
+	key := columnKey{n.text, c.ofTokens}
+	if w.columns[key] == nil {
+		w.columns[key] = c
+	}
+	return w.columns[key]
 }
 
-// keys returns each row's values: none for a blank cell, several for a JSON list.
-func (c *column) keys() [][]string {
-	if c.keyed == nil {
-		seen := map[string][]string{}
-		for _, cell := range c.cells {
-			keys, ok := seen[cell]
-			if !ok {
-				keys = cellKeys(cell)
-				seen[cell] = keys
-			}
-			c.keyed = append(c.keyed, keys)
+// index finds the distinct cells, so that a test is made once for each.
+func (c *column) index() {
+	if c.valueOf != nil {
+		return
+	}
+	numbers := map[string]int{}
+	c.valueOf = make([]int32, len(c.cells))
+	for row, cell := range c.cells {
+		if c.valueOf[row] = int32(intern(numbers, cell)); len(numbers) > len(c.distinct) {
+			c.distinct, c.keys = append(c.distinct, cell), append(c.keys, cellKeys(cell))
 		}
 	}
-	return c.keyed
 }
 
 func cellKeys(cell string) []string {
@@ -87,19 +99,6 @@ func cellKeys(cell string) []string {
 		return []string{key}
 	}
 	return nil
-}
-
-// values returns the column's distinct keys, in order of first occurrence.
-func (c *column) values() (values []string) {
-	seen := map[string]bool{}
-	for _, keys := range c.keys() {
-		for _, key := range keys {
-			if !seen[key] {
-				seen[key], values = true, append(values, key)
-			}
-		}
-	}
-	return values
 }
 
 // numberWords are the cells that spreadsheets, R and pandas write in place of a number.

@@ -2,7 +2,6 @@ package fol
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 
@@ -19,6 +18,16 @@ var orders = map[string]func(a, b float64) bool{
 }
 
 func (c *compiler) comparison(n *node) numberFunc {
+	if n.unknown || n.find((*node).isQuantifier) != nil {
+		return c.compare(n)
+	}
+	if c.comparisons[n] == nil {
+		c.comparisons[n] = c.compare(n)
+	}
+	return c.comparisons[n]
+}
+
+func (c *compiler) compare(n *node) numberFunc {
 	switch left, right := n.args[0], n.args[1]; n.op {
 	case "matches":
 		return c.pattern(left, right)
@@ -34,15 +43,7 @@ func (c *compiler) comparison(n *node) numberFunc {
 func (c *compiler) order(op string, left, right *node) numberFunc {
 	ordinal := c.number
 	if sort := left.kind(); sort.isSort() {
-		ordinal = func(n *node) numberFunc {
-			place := c.place(n, sort)
-			return func(e *env) float64 {
-				if at := place(e); at != nowhere {
-					return float64(at)
-				}
-				return math.NaN()
-			}
-		}
+		ordinal = func(n *node) numberFunc { return asNumber(c.place(n, sort)) }
 	}
 	holds, a, b := orders[op], ordinal(left), ordinal(right)
 	return func(e *env) float64 { return truthOf(holds(a(e), b(e))) }
@@ -78,24 +79,29 @@ func (n *node) isConstant() bool {
 func (c *compiler) equal(n *node) numberFunc {
 	subject, object := n.sides()
 	switch kind, constant := subject.kind(), object.isConstant(); {
-	case constant && subject.isCall("topic"):
-		return c.topicAmong(object)
+	case constant && subject.isCategory():
+		return c.outcomeAmong(subject, object)
 	case constant && kind == wordKind:
 		token, words := c.place(subject.args[0], tokenSort), c.match(object, subject.text == "text")
 		return func(e *env) float64 { return truthOf(words.covers(token(e))) }
-	case constant && kind == cellKind:
+	case constant && kind == cellKind && !subject.unknown:
 		return c.cellAmong(subject, object)
 	case object.op == opSet:
 		return c.equalsAny(subject, object.members())
-	case subject.isCall("topic") && object.op == opColumn:
-		return c.topicInCell(object)
+	case subject.isCategory() && object.isCategory():
+		return c.outcomesEqual(subject, object)
+	case subject.isCategory() && object.op == opColumn:
+		return c.outcomeInCell(subject, object)
 	case kind.isSort() && kind != object.kind() && n.op == "in":
+		if kind == documentSort || object.kind() == tokenSort {
+			n.at.fail("%s cannot be in %s; write it the other way round", kind, object.kind())
+		}
 		inner, outer := c.span(subject), c.span(object)
 		return func(e *env) float64 {
 			in, out := inner(e), outer(e)
 			return truthOf(!in.empty() && out.start <= in.start && in.end <= out.end)
 		}
-	case kind.isText() && object.kind().isText():
+	case kind.isText() && object.kind().isText() && !n.unknown:
 		return c.textsEqual(subject, object)
 	}
 	return c.order("=", subject, object)
@@ -115,105 +121,62 @@ func (c *compiler) equalsAny(subject *node, members []*node) numberFunc {
 	}
 }
 
-func (c *compiler) topicAmong(topics *node) numberFunc {
-	truths := make([]float64, c.topics.count)
-	for _, k := range c.topics.constant(topics) {
-		truths[k] = 1
-	}
-	return func(e *env) float64 { return truths[e.outcome] }
-}
-
-// topicInCell compiles "topic(i) = d.column", where cells hold topics' names or numbers.
-func (c *compiler) topicInCell(n *node) numberFunc {
-	column, row := c.cellOf(n)
-	sets, setOfCell, setOfRow := [][]int{nil}, map[string]float64{}, make([]float64, len(column.cells))
-	for r, keys := range column.keys() {
-		if _, ok := setOfCell[column.cells[r]]; !ok {
-			var set []int
-			for _, key := range keys {
-				topics, err := c.topics.lookup(key)
-				if err != nil {
-					n.at.fail("column %q, at %s: %v", column.name, column.place(r), err)
-				}
-				set = append(set, topics...)
-			}
-			setOfCell[column.cells[r]], sets = float64(len(sets)), append(sets, set)
-		}
-		setOfRow[r] = setOfCell[column.cells[r]]
-	}
-	set := c.input(n, func(*node) numberFunc { return cellValue(setOfRow, row, 0) })
-	return func(e *env) float64 { return truthOf(slices.Contains(sets[int(set(e))], e.outcome)) }
-}
-
 func (c *compiler) cellAmong(cell, constants *node) numberFunc {
-	column, row := c.cellOf(cell)
-	wanted, values := map[string]bool{}, column.values()
+	column, value := c.valueOf(cell)
+	wanted, present := map[string]bool{}, slices.Concat(column.keys...)
 	for _, m := range constants.members() {
-		for _, entry := range m.entries {
-			wanted[valueKey(entry)] = true
-		}
-		if m.op == opList {
-			continue
-		}
-		if !m.isLiteral() {
+		if m.op == opName {
 			m.mismatch("a value of the column")
 		}
-		key := valueKey(m.text)
-		if wanted[key] = true; key != "" && !slices.Contains(values, key) {
+		for _, text := range m.values() {
+			wanted[valueKey(text)] = true
+		}
+		if key := valueKey(m.text); m.isLiteral() && key != "" && !slices.Contains(present, key) {
 			c.warnAbsent(m.at, func() string {
+				values := slices.Compact(slices.Sorted(slices.Values(present)))
 				return fmt.Sprintf("column %q never holds %q; %s", column.name, m.text, suggest.Hint(key, "values", values))
 			})
 		}
 	}
-	truths := make([]float64, len(column.cells))
-	for r, keys := range column.keys() {
-		truths[r] = truthOf(keys == nil && wanted[""] || slices.ContainsFunc(keys, func(key string) bool { return wanted[key] }))
+	truths := make([]float64, len(column.keys))
+	for v, keys := range column.keys {
+		truths[v] = truthOf(keys == nil && wanted[""] || slices.ContainsFunc(keys, func(key string) bool { return wanted[key] }))
 	}
-	return cellValue(truths, row, 0)
+	return cellValue(truths, value, 0)
 }
-
-// A textFunc gives a token's word, a string, or a cell's values. A missing text has none.
-type textFunc func(*env) []string
 
 func (c *compiler) textsEqual(left, right *node) numberFunc {
-	a, b := c.texts(left, right), c.texts(right, left)
+	these, a := c.texts(left, right)
+	those, b := c.texts(right, left)
 	return func(e *env) float64 {
-		others := b(e)
-		return truthOf(slices.ContainsFunc(a(e), func(text string) bool { return slices.Contains(others, text) }))
+		i, j := a(e), b(e)
+		return truthOf(i != nowhere && j != nowhere &&
+			slices.ContainsFunc(these[i], func(text string) bool { return slices.Contains(those[j], text) }))
 	}
 }
 
-// texts compiles n in the form in which it can be compared with other.
-func (c *compiler) texts(n, other *node) textFunc {
-	var values [][]string
-	var index placeFunc
+// texts compiles a word, a string or a cell as an index into its distinct values, in the form in which
+// they can be compared with other. A blank cell has no text, and a list has several.
+func (c *compiler) texts(n, other *node) (values [][]string, index placeFunc) {
 	switch n.kind() {
 	case stringKind:
-		values, index = [][]string{{valueKey(n.text)}}, func(*env) int { return 0 }
+		return [][]string{{valueKey(n.text)}}, func(*env) int { return 0 }
 	case cellKind:
-		var column *column
-		column, index = c.cellOf(n)
-		if values = column.keys(); other.kind() == wordKind {
-			values = make([][]string, len(column.cells))
-			for r, cell := range column.cells {
-				if values[r] = c.docs.Split(cell); other.text == "word" {
-					values[r] = c.docs.Normalize(cell)
-				}
-			}
+		column, value := c.valueOf(n)
+		if other.kind() != wordKind {
+			return column.keys, value
 		}
-	default:
-		types, typeOf := c.typesOf(n)
-		for t := range types {
-			values = append(values, types[t:t+1])
+		split := map[string]func(string) []string{"word": c.docs.Normalize, "text": c.docs.Split}[other.text]
+		for _, cell := range column.distinct {
+			values = append(values, split(cell))
 		}
-		index = typeOf
+		return values, value
 	}
-	return func(e *env) []string {
-		if at := index(e); at != nowhere {
-			return values[at]
-		}
-		return nil
+	types, index := c.typesOf(n)
+	for t := range types {
+		values = append(values, types[t:t+1])
 	}
+	return values, index
 }
 
 // typesOf compiles word(i) or text(i) as an index into the distinct words or forms.
@@ -236,20 +199,22 @@ func (c *compiler) pattern(subject, pattern *node) numberFunc {
 	if err != nil {
 		pattern.at.fail("%v", err)
 	}
-	var texts []string
-	var index placeFunc
-	switch subject.kind() {
-	case wordKind:
-		texts, index = c.typesOf(subject)
-	case cellKind:
-		column, row := c.cellOf(subject)
-		texts, index = column.cells, row
-	default:
-		subject.mismatch("word(i), text(i) or a column")
+	fitting := func(texts []string) []float64 {
+		truths := make([]float64, len(texts))
+		for i, text := range texts {
+			truths[i] = truthOf(expression.MatchString(text))
+		}
+		return truths
 	}
-	truths := make([]float64, len(texts))
-	for i, text := range texts {
-		truths[i] = truthOf(expression.MatchString(text))
+	switch {
+	case subject.isCategory():
+		return c.byOutcome(subject, fitting(c.names(subject.text)), 0)
+	case subject.kind() == wordKind:
+		types, index := c.typesOf(subject)
+		return cellValue(fitting(types), index, 0)
+	case subject.kind() != cellKind || subject.unknown:
+		subject.mismatch("a word, a column, a label or a tag")
 	}
-	return cellValue(truths, index, 0)
+	column, value := c.valueOf(subject)
+	return cellValue(fitting(column.distinct), value, 0)
 }

@@ -23,12 +23,13 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	features, err := program.Ground(docs.IsContent)
+	features, err := program.Ground(nil)
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, g := range features[0].Groundings {
-		fmt.Println("token", g.Site, program.Outcomes(), features[0].Truths[g.Truth])
+	scores := features[0].Unary
+	for _, s := range scores.Sites {
+		fmt.Println("token", s.Site, program.Topics(), scores.Tables[s.Table])
 	}
-	// Output: token 4 [praise blame] [0 1]
+	// Output: token 4 [praise blame] [-1 0]
 }

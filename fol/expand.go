@@ -30,6 +30,9 @@ type expander struct {
 	lists       map[string][]string
 	constants   map[string]*node // expanded once, so that their matches are found once
 	active      []string         // the definitions being expanded
+	predicates  map[string]Predicate
+	domain      Domain
+	validTags   *node // what valid_tags() expands to, once it has been called
 	variables   int
 	depth, work int
 }
@@ -40,8 +43,11 @@ type scope struct {
 	caller *place // inside the prelude, the user's call: that is where a fault can be mended
 }
 
-func newExpander() *expander {
-	x := &expander{definitions: map[string]definition{}, lists: map[string][]string{}, constants: map[string]*node{}}
+func newExpander(rules *Rules, domain Domain) *expander {
+	x := &expander{
+		definitions: map[string]definition{}, lists: map[string][]string{}, constants: map[string]*node{},
+		predicates: rules.predicates(), domain: domain,
+	}
 	for _, d := range prelude() {
 		x.definitions[d.name.text] = d
 	}
@@ -89,7 +95,7 @@ func (x *expander) expand(n *node, s scope) *node {
 	switch {
 	case n.op == opCall:
 		return x.call(out)
-	case n.op == opColumn && out.args[0].op == opName && out.args[0].text == "draw":
+	case out.isDraw():
 		out.unknown = true
 	}
 	return out
@@ -143,12 +149,18 @@ func (x *expander) call(n *node) *node {
 		switch n.text {
 		case "file":
 			return &node{op: opList, at: n.at, text: n.args[0].text, entries: x.lists[listKey(n.at.source.name, n.args[0].text)], size: 1}
+		case "valid_tags":
+			return x.schemeRule(n)
 		case "column":
 			if name := n.args[1]; name.op != opString && name.op != opName {
 				name.at.fail(`expected a column's name, such as "group"`)
 			}
 			n.op, n.at, n.text, n.args = opColumn, n.args[1].at, n.args[1].text, n.args[:1]
 		}
+		return n
+	}
+	if _, ok := x.predicates[n.text]; ok {
+		n.op = opRegistered
 		return n
 	}
 	d, ok := x.definitions[n.text]
@@ -160,6 +172,15 @@ func (x *expander) call(n *node) *node {
 		n.at.fail("wrong number of arguments; write %s", d.usage())
 	}
 	return x.body(d, n)
+}
+
+func (x *expander) schemeRule(call *node) *node {
+	name, ok := x.domain.scheme()
+	if !ok {
+		call.at.fail("valid_tags() needs a sequence of tags that mark spans, such as B-PER and I-PER, in IOB1, IOB2, BIOES or BILOU")
+	}
+	x.validTags = x.body(x.definitions[name], call)
+	return x.validTags
 }
 
 func (x *expander) body(d definition, use *node) *node {

@@ -64,7 +64,7 @@ func TestOnlyModelledTokensHaveTopicsButGuardsSeeAll(t *testing.T) {
 	docs := testCorpus(t, corpus.Options{})
 	program, _, err := run(t, `rule r: forall i: follows(i, "not") -> topic(i) = 1`)
 	require.NoError(t, err)
-	features, err := program.Ground(docs.IsContent)
+	features, err := program.Ground(contentOnly(docs))
 	require.NoError(t, err)
 	assert.Equal(t, "[1 0 0] fast", describe(docs, features[0]))
 }
@@ -84,8 +84,8 @@ func TestTopicNames(t *testing.T) {
 	seeds := Seeds(Seed{Topic: "B", Word: "ray"}, Seed{Topic: "c d", Word: "gif"}, Seed{Topic: "6.0", Word: "apple"})
 	program, features, err := ground(Join(rules, seeds), testCorpus(t, corpus.Options{}), Domain{Topics: 8})
 	require.NoError(t, err)
-	assert.Equal(t, []string{"service_1", "a", "b", "service_2", "good", "topic_6", "c d", "topic_8"}, program.Outcomes())
-	assert.Equal(t, []float64{0, 0, 1, 0, 0, 0, 0, 0}, features[0].Truths[0])
+	assert.Equal(t, []string{"service_1", "a", "b", "service_2", "good", "topic_6", "c d", "topic_8"}, program.Topics())
+	assert.Equal(t, []float64{-1, -1, 0, -1, -1, -1, -1, -1}, features[0].Unary.Tables[0])
 	assert.Equal(t, "topic_6", features[2].Name)
 }
 
@@ -108,7 +108,7 @@ func TestWarnings(t *testing.T) {
 	assert.Equal(t, []string{
 		`t.rules:1:18: "aplpe" never occurs; the nearest words that do: "apple"`,
 		`t.rules:2:27: column "group" never holds "graphic"; did you mean "graphics"?`,
-		`t.rules:2:6: rule b has no groundings: it applies to no token in the vocabulary`,
+		`t.rules:2:6: rule b has no groundings: it applies nowhere in this data`,
 	}, program.Warnings())
 }
 

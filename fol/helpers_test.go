@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/regbayes/regbayes/corpus"
 )
@@ -29,14 +31,16 @@ func testCorpus(t testing.TB, o corpus.Options) *corpus.Corpus {
 	return docs
 }
 
-func everyWord(corpus.Word) bool { return true }
+func contentOnly(docs *corpus.Corpus) func(int) bool {
+	return func(token int) bool { return docs.IsContent(docs.Tokens()[token]) }
+}
 
 func ground(rules *Rules, docs *corpus.Corpus, domain Domain) (*Program, []Feature, error) {
 	program, err := Bind(rules, docs, domain)
 	if err != nil {
 		return nil, nil, err
 	}
-	features, err := program.Ground(everyWord)
+	features, err := program.Ground(nil)
 	return program, features, err
 }
 
@@ -53,9 +57,11 @@ func run(t testing.TB, text string) (*Program, []Feature, error) {
 // describe lists groundings as their words, with the truths wherever those change.
 func describe(docs *corpus.Corpus, f Feature) string {
 	var parts []string
-	for i, g := range f.Groundings {
-		if i == 0 || g.Truth != f.Groundings[i-1].Truth {
-			parts = append(parts, fmt.Sprint(f.Truths[g.Truth]))
+	for i, g := range f.Unary.Sites {
+		if i == 0 || g.Table != f.Unary.Sites[i-1].Table {
+			truths := slices.Clone(f.Unary.Tables[g.Table])
+			floats.AddConst(f.Base/float64(f.Groundings), truths)
+			parts = append(parts, fmt.Sprint(truths))
 		}
 		parts = append(parts, docs.Forms()[docs.Form(int(g.Site))])
 	}

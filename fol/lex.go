@@ -39,7 +39,7 @@ var spellings = map[string]string{
 // strays explains characters that people bring from other languages.
 var strays = map[rune]string{
 	'\'': "strings take double quotes", '‘': "strings take double quotes",
-	'[': "sets take braces: {1, 2}", '&': `write "and"`, '|': `write "or"`, '!': `write "not"`,
+	'[': `sets take braces, {1, 2}, and an indexed name takes quotes: draw."theta[1]"`, '&': `write "and"`, '|': `write "or"`, '!': `write "not"`,
 	'%': "write a share as a fraction: 0.9", ';': "declarations need nothing between them",
 }
 

@@ -12,7 +12,8 @@ import (
 // A span is the tokens from start up to but not including end.
 type span struct{ start, end int }
 
-func (s span) empty() bool { return s.start >= s.end }
+func (s span) empty() bool          { return s.start >= s.end }
+func (s span) holds(token int) bool { return s.start <= token && token < s.end }
 
 // matches holds every place where a list of words occurs.
 type matches struct {

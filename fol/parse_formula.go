@@ -96,6 +96,9 @@ func (p *parser) term() *node {
 			p.unexpected(`a column's name after ".", in double quotes unless it is one plain word`)
 		}
 		column := p.advance()
+		for p.next.kind == numberToken && p.next.text[0] == '.' && p.next.at.start == p.last.at.end {
+			column.text, column.at = column.text+p.next.text, column.at.through(p.advance().at) // Stan's theta.1
+		}
 		n = &node{op: opColumn, at: n.at.through(column.at), text: column.text, args: []*node{n}}
 	}
 	if negated {

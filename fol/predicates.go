@@ -15,8 +15,10 @@ func (c *compiler) predicate(n *node) numberFunc {
 		}
 	case "follows", "precedes":
 		return c.neighbour(n)
+	case "near":
+		return c.near(n)
 	}
-	n.at.fail("%s is for networks and taggers; a topic model has no use for it", builtins[n.text].usage)
+	n.at.fail("%s cannot be used here", builtins[n.text].usage)
 	return nil
 }
 
@@ -54,45 +56,24 @@ func (c *compiler) neighbour(n *node) numberFunc {
 	}
 }
 
-// quantifier compiles an observed exists or forall, which are "or" and "and" over their range.
-func (c *compiler) quantifier(n *node) numberFunc {
-	v, neutral := n.variable, truthOf(n.op == "forall")
-	if len(n.args) == 1 || v.sort == documentSort {
-		n.at.fail(`an inner %s over the whole corpus is not compiled yet; narrow it, as in "%s j in sentence(i):"`, n.op, n.op)
-	}
-	within, others := c.span(n.args[1]), c.boundOfSort(v.sort)
-	c.bound = append(c.bound, v)
-	defer func() { c.bound = c.bound[:len(c.bound)-1] }()
-	body, choices := c.truth(n.args[0]), c.choices(v, nil, n.args[0], neutral)
+// maxNesting limits inner quantifiers, each of which multiplies the work by the length of its range.
+const maxNesting = 4
 
+// quantifier compiles an inner exists or forall, which are "or" and "and" over their range.
+func (c *compiler) quantifier(n *node) numberFunc {
+	defer c.enter(n)()
+	if len(c.bound)-c.outer > maxNesting {
+		n.at.fail("more than %d inner quantifiers nest here; split the rule", maxNesting)
+	}
+	neutral := truthOf(n.op == "forall")
+	body, loop := c.truth(n.args[0]), c.level(n, n.args[0], neutral)
 	return func(e *env) float64 {
 		departure := 0.0 // from neutral
-		for at := range choices(within(e)) {
-			if e.vars[v.slot] = at; !e.names(at, others) {
-				if departure += math.Abs(body(e) - neutral); departure >= 1 {
-					return 1 - neutral
-				}
+		for o, i := loop.options(e), 0; i < o.count() && departure < 1; i++ {
+			if loop.admits(e, o.at(i)) {
+				departure += math.Abs(body(e) - neutral)
 			}
 		}
-		return math.Abs(neutral - departure)
+		return math.Abs(neutral - min(departure, 1))
 	}
-}
-
-func (c *compiler) boundOfSort(sort kind) (slots []int) {
-	for _, v := range c.bound {
-		if v.sort == sort {
-			slots = append(slots, v.slot)
-		}
-	}
-	return slots
-}
-
-// names reports whether one of the variables stands for at. Two of one sort never name one thing.
-func (e *env) names(at int, slots []int) bool {
-	for _, slot := range slots {
-		if e.vars[slot] == at {
-			return true
-		}
-	}
-	return false
 }

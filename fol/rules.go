@@ -20,12 +20,14 @@ type Rules struct {
 
 // A part is one rule file or one table of seeds. Its exported fields are what a model saves.
 type part struct {
-	Name  string              `json:"name"`
-	Text  string              `json:"text,omitempty"`
-	Lists map[string][]string `json:"lists,omitempty"` // the entries of each file(...)
-	Seeds []Seed              `json:"seeds,omitempty"`
+	Name       string              `json:"name"`
+	Text       string              `json:"text,omitempty"`
+	Lists      map[string][]string `json:"lists,omitempty"` // the entries of each file(...)
+	Seeds      []Seed              `json:"seeds,omitempty"`
+	Predicates []string            `json:"predicates,omitempty"`
 
 	declarations
+	code map[string]Predicate
 }
 
 // A Rule is a formula's name and its two knobs.

@@ -17,15 +17,16 @@ type node struct {
 }
 
 const (
-	opNumber   = "number"
-	opString   = "string"
-	opSet      = "set"
-	opName     = "name" // after expansion, a topic's
-	opCall     = "call"
-	opColumn   = "."
-	opNegate   = "negate"
-	opVariable = "variable"
-	opList     = "list" // the entries of a file
+	opNumber     = "number"
+	opString     = "string"
+	opSet        = "set"
+	opName       = "name" // after expansion, a topic's
+	opCall       = "call"
+	opColumn     = "."
+	opNegate     = "negate"
+	opVariable   = "variable"
+	opList       = "list"       // the entries of a file
+	opRegistered = "registered" // a call of a Predicate
 )
 
 func (n *node) isCall(name string) bool { return n.op == opCall && n.text == name }
@@ -139,6 +140,14 @@ func (n *node) kind() kind {
 		return builtins[n.text].result
 	}
 	return truthKind
+}
+
+// values returns the entries of a file, or the text of a literal or a name.
+func (n *node) values() []string {
+	if n.op == opList {
+		return n.entries
+	}
+	return []string{n.text}
 }
 
 // members lists a set's elements, with inner sets opened. Anything else is a set of itself.

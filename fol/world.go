@@ -6,21 +6,34 @@ import (
 
 // A world is the data that rules are read against, with the indexes that they have needed so far.
 type world struct {
-	docs     *corpus.Corpus
-	topics   *topicNames
-	lexicons map[bool]*lexicon // by whether tokens are taken as written
-	matches  map[matchKey]*matches
-	columns  map[string]*column
+	Domain
+	inference
+	outcomes   int
+	variables  int            // slots in an env
+	docs       *corpus.Corpus // nil for draws
+	topics     *topicNames
+	predicates map[string]Predicate
+	modelled   func(token int) bool // nil if every site has an unknown
+
+	lexicons    map[bool]*lexicon // by whether tokens are taken as written
+	matches     map[matchKey]*matches
+	columns     map[columnKey]*column
+	comparisons map[*node]numberFunc // observed ones, which may have read a whole column
+	sentences   []int32
+	sentence    span // the last one looked up, and the last document: lookups come in runs
+	document    int
+
 	warnings []string
 	warned   map[string]bool
-	foreign  bool // the rules were written for other data, so what is absent from this is no surprise
 }
 
-func newWorld(docs *corpus.Corpus, topics *topicNames) *world {
-	return &world{
-		docs: docs, topics: topics, lexicons: map[bool]*lexicon{},
-		matches: map[matchKey]*matches{}, columns: map[string]*column{}, warned: map[string]bool{},
+func newWorld(docs *corpus.Corpus, domain Domain, topics *topicNames) *world {
+	w := &world{
+		Domain: domain, docs: docs, topics: topics, lexicons: map[bool]*lexicon{}, matches: map[matchKey]*matches{},
+		columns: map[columnKey]*column{}, comparisons: map[*node]numberFunc{}, warned: map[string]bool{},
 	}
+	w.inference, w.outcomes = domain.inference()
+	return w
 }
 
 func (w *world) lexicon(asWritten bool) *lexicon {
@@ -36,25 +49,31 @@ func (w *world) warn(at place, format string, args ...any) {
 	}
 }
 
-// warnAbsent warns of a word or value that the data lacks.
+// warnAbsent warns of a word or value that the data lacks, which is no surprise in saved rules.
 func (w *world) warnAbsent(at place, describe func() string) {
-	if !w.foreign {
+	if !w.Saved {
 		w.warn(at, "%s", describe())
 	}
 }
 
-// nowhere is the token past the edge of a sentence, and its sentence and document.
+func (w *world) newEnv() *env { return &env{vars: make([]int, w.variables)} }
+
+func (w *world) hasUnknown(site int) bool { return w.modelled == nil || w.modelled(site) }
+
+// nowhere is the token past the edge of a sentence, and its sentence, document and outcome.
 const nowhere = -1
 
 // extent returns the tokens of a token, of a sentence (known by its first token) or of a document.
-func (w *world) extent(sort kind, at int) span {
-	var s span
+func (w *world) extent(sort kind, at int) (s span) {
 	switch {
 	case at == nowhere:
 	case sort == tokenSort:
 		s = span{at, at + 1}
 	case sort == sentenceSort:
-		s.start, s.end = w.docs.Sentence(at)
+		if !w.sentence.holds(at) {
+			w.sentence.start, w.sentence.end = w.docs.Sentence(at)
+		}
+		s = w.sentence
 	default:
 		s.start, s.end = w.docs.Span(at)
 	}
@@ -68,6 +87,25 @@ func (w *world) holder(sort kind, token int) int {
 		return token
 	case sort == sentenceSort:
 		return w.extent(sort, token).start
+	case !w.extent(sort, w.document).holds(token):
+		w.document = w.docs.DocumentOf(token)
 	}
-	return w.docs.DocumentOf(token)
+	return w.document
+}
+
+// all returns every token, sentence or document.
+func (w *world) all(sort kind) options {
+	switch sort {
+	case tokenSort:
+		return options{to: len(w.docs.Tokens())}
+	case documentSort:
+		return options{to: w.docs.Len()}
+	}
+	if w.sentences == nil {
+		w.sentences = []int32{}
+		for at := 0; at < len(w.docs.Tokens()); at = w.extent(sort, at).end {
+			w.sentences = append(w.sentences, int32(at))
+		}
+	}
+	return listed(w.sentences)
 }

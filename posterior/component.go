@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/regbayes/regbayes/dual"
+	"github.com/regbayes/regbayes/internal/disjoint"
 )
 
 // A component is a set of rules, with their groups, that shares no group with
@@ -22,7 +23,9 @@ func split(groups []Group, constraints []dual.Constraint) ([]*component, []*tilt
 	var components []*component
 	owner := make([]*component, len(constraints))
 	local := make([]int, len(constraints))
-	for rule, first := range firstConnected(groups, len(constraints)) {
+	connected := connect(groups, len(constraints))
+	for rule := range constraints {
+		first := connected.First(rule)
 		if rule == first {
 			owner[rule] = new(component)
 			components = append(components, owner[rule])
@@ -49,30 +52,15 @@ func split(groups []Group, constraints []dual.Constraint) ([]*component, []*tilt
 	return components, working
 }
 
-// firstConnected returns, for each rule, the first rule to which a chain of
-// shared groups connects it. It is a union-find.
-func firstConnected(groups []Group, rules int) []int {
-	parent := make([]int, rules)
-	for l := range parent {
-		parent[l] = l
-	}
-	root := func(l int) int {
-		for parent[l] != l {
-			parent[l] = parent[parent[l]]
-			l = parent[l]
-		}
-		return l
-	}
+// connect joins the rules that share a group.
+func connect(groups []Group, rules int) disjoint.Sets {
+	sets := disjoint.New(rules)
 	for _, g := range groups {
 		for _, term := range g.Terms {
-			a, b := root(g.Terms[0].Rule), root(term.Rule)
-			parent[max(a, b)] = min(a, b)
+			sets.Join(g.Terms[0].Rule, term.Rule)
 		}
 	}
-	for l := range parent {
-		parent[l] = root(l)
-	}
-	return parent
+	return sets
 }
 
 // solve projects the component and leaves its groups tilted to the answer.

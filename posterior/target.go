@@ -16,13 +16,16 @@ const pointTolerance = 0.001
 type Goal struct {
 	fol.Rule
 	Groundings int64
+	Base       float64 // the total truth at a score of 0
+	Reach      float64 // see [fol.Feature.Reach]
 	Low, High  float64 // bounds on the share
 	Box        float64 // the most nats a grounding; +Inf if hard
 }
 
 // NewGoal reads a rule's knobs. start is its share before any push, and weight the model's default.
-func NewGoal(rule fol.Rule, groundings int64, start, weight float64) Goal {
-	g := Goal{Rule: rule, Groundings: groundings, Low: rule.Target.Low, High: rule.Target.High, Box: weight}
+func NewGoal(f *fol.Feature, start, weight float64) Goal {
+	rule := f.Rule
+	g := Goal{Rule: rule, Groundings: f.Groundings, Base: f.Base, Reach: f.Reach(), Low: rule.Target.Low, High: rule.Target.High, Box: weight}
 	switch rule.Weight.Kind {
 	case fol.Hard:
 		g.Box = math.Inf(1)
@@ -46,7 +49,10 @@ func NewGoal(rule fol.Rule, groundings int64, start, weight float64) Goal {
 	return g
 }
 
-// Constraint bounds the rule's total truth, so that its multiplier is in nats a grounding. It aims
+// Share returns the rule's share, or its mean, at a score. It is NaN without groundings.
+func (g Goal) Share(score float64) float64 { return (g.Base + score) / float64(g.Groundings) }
+
+// Constraint bounds the rule's score, so that its multiplier is in nats a grounding. It aims
 // inside the target by margin, where there is room, so that a model's rounding cannot push it out.
 func (g Goal) Constraint(margin float64) dual.Constraint {
 	if g.Groundings == 0 {
@@ -61,7 +67,7 @@ func (g Goal) Constraint(margin float64) dual.Constraint {
 		hi = math.Inf(1)
 	}
 	n := float64(g.Groundings)
-	return dual.Constraint{Lo: lo * n, Hi: hi * n, Box: g.Box}
+	return dual.Constraint{Lo: lo*n - g.Base, Hi: hi*n - g.Base, Box: g.Box}
 }
 
 // Account reports on the goal, given its shares, its multiplier and the model's precision.
@@ -81,10 +87,10 @@ func Explain(err error, goals []Goal) error {
 		return err
 	}
 	first := goals[proof.Rules[0]]
-	if n := float64(first.Groundings); len(proof.Rules) == 1 {
+	if len(proof.Rules) == 1 {
 		return conflict{proof, first.Errorf(
 			`the hard rule %s cannot hold: it can reach %.4g to %.4g, and its target is %.4g to %.4g; change the target or drop "hard"`,
-			first.Name, proof.Min/n, proof.Max/n, first.Low, first.High)}
+			first.Name, first.Share(proof.Min), first.Share(proof.Max), first.Low, first.High)}
 	}
 	names := make([]string, len(proof.Rules))
 	for i, l := range proof.Rules {

@@ -25,7 +25,7 @@ func TestGoalsReadTheKnobs(t *testing.T) {
 		"point":             {fol.Rule{Target: point, Weight: fol.Weight{Kind: fol.FixedWeight, Nats: 2}}, 0.05, dual.Constraint{Lo: 699, Hi: 701, Box: 2}},
 		"bound":             {fol.Rule{Target: fol.Target{Kind: fol.RangeTarget, Low: -inf, High: 0.2}}, 0.5, dual.Constraint{Lo: -inf, Hi: 200, Box: 20}},
 	} {
-		got := NewGoal(c.rule, 1000, c.start, 20).Constraint(0)
+		got := NewGoal(&fol.Feature{Rule: c.rule, Groundings: 1000}, c.start, 20).Constraint(0)
 		assert.InDeltaSlice(t, []float64{c.want.Lo, c.want.Hi, c.want.Box}, []float64{got.Lo, got.Hi, got.Box}, 1e-9, name)
 	}
 }
@@ -45,8 +45,8 @@ func TestVerdicts(t *testing.T) {
 
 func TestClassesGroupSitesAndMergeOutcomes(t *testing.T) {
 	classOf, classes := Classify([]fol.Feature{
-		{Truths: [][]float64{{1, 0, 0, 0}}, Groundings: []fol.Grounding{{Site: 0}, {Site: 2}, {Site: 3}}},
-		{Truths: [][]float64{{1, 0, 0, 1}}, Groundings: []fol.Grounding{{Site: 2}, {Site: 4}}},
+		{Unary: fol.Scores{Tables: [][]float64{{1, 0, 0, 0}}, Sites: []fol.Scored{{Site: 0}, {Site: 2}, {Site: 3}}}},
+		{Unary: fol.Scores{Tables: [][]float64{{1, 0, 0, 1}}, Sites: []fol.Scored{{Site: 2}, {Site: 4}}}},
 	}, 5)
 	require.Equal(t, []int32{1, 0, 2, 1, 3}, classOf)
 	assert.Equal(t, 2, classes[1].Sites)

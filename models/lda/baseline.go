@@ -49,7 +49,7 @@ func (g *guide) sample(t text, tokens, topics int) []int {
 		start, end := t.Span(d)
 		wanted := rank(d) < kept
 		for _, class := range g.classOf[start:end] {
-			for _, truth := range g.classes[class].Truths {
+			for _, truth := range g.classes[class].Scores {
 				if l := truth.Rule; lastDoc[l] != d && seen[l] < leastDocsPerRule {
 					seen[l], lastDoc[l], wanted = seen[l]+1, d, true
 				}

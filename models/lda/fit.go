@@ -54,7 +54,7 @@ func Fit(ctx context.Context, docs *corpus.Corpus, rules *fol.Rules, cfg Config)
 	if err != nil {
 		return nil, err
 	}
-	m := newModel(s, docs, vocabulary, program.Outcomes())
+	m := newModel(s, docs, vocabulary, program.Topics())
 	m.rules = rules
 	m.training = &Training{Documents: s.mixtures(), Tokens: s.tokens, Sweeps: sweeps}
 	after := g.measure(s)

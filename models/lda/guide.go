@@ -34,7 +34,7 @@ type guide struct {
 
 // newGuide grounds a program, and proves it wrong if its hard rules cannot hold whatever the topics.
 func newGuide(ctx context.Context, program *fol.Program, t text) (*guide, error) {
-	features, err := program.Ground(t.modelled)
+	features, err := program.Ground(t.hasTopic)
 	if err != nil {
 		return nil, err
 	}
@@ -50,12 +50,15 @@ func newGuide(ctx context.Context, program *fol.Program, t text) (*guide, error)
 			even[c] = slices.Repeat([]float64{float64(class.Sites) / float64(len(g.outcomeOf[c]))}, len(g.outcomeOf[c]))
 		}
 	}
-	for l, start := range g.shares(even, len(features)) {
-		f := features[l]
+	for l, score := range g.scores(even, len(features)) {
+		f := &features[l]
+		if f.Coupled != nil {
+			return nil, f.Errorf("rule %s links tokens, which topic models cannot do yet", f.Name)
+		}
 		if f.Target.Kind == fol.LearnedTarget || f.Weight.Kind == fol.LearnedWeight {
 			return nil, f.Errorf("a topic model has no labels to learn rule %s's share or weight from; give a number", f.Name)
 		}
-		goal := posterior.NewGoal(f.Rule, int64(len(f.Groundings)), start, defaultWeight)
+		goal := posterior.NewGoal(f, (f.Base+score)/float64(f.Groundings), defaultWeight*f.Reach())
 		g.goals, g.constraints = append(g.goals, goal), append(g.constraints, goal.Constraint(precision))
 	}
 	return g, g.checkFeasible(ctx)
@@ -87,19 +90,25 @@ func (g *guide) project(ctx context.Context, groups []posterior.Group, start []f
 	return q, posterior.Explain(err, g.goals)
 }
 
-// shares returns each rule's mean truth, given the tokens that each class has in each topic.
-func (g *guide) shares(mass [][]float64, rules int) []float64 {
-	shares, tokens := make([]float64, rules), make([]float64, rules)
+// scores returns each rule's unary score, given the tokens that each class has in each topic.
+func (g *guide) scores(mass [][]float64, rules int) []float64 {
+	scores := make([]float64, rules)
 	for c, byTopic := range mass {
 		if byTopic == nil {
 			continue
 		}
-		for _, t := range g.classes[c].Truths {
-			shares[t.Rule] += floats.Dot(byTopic, t.Values)
-			tokens[t.Rule] += floats.Sum(byTopic)
+		for _, t := range g.classes[c].Scores { // a sample stands for its whole class
+			scores[t.Rule] += floats.Dot(byTopic, t.Values) * float64(g.classes[c].Sites) / floats.Sum(byTopic)
 		}
 	}
-	floats.Div(shares, tokens) // NaN without groundings
+	return scores
+}
+
+func (g *guide) shares(mass [][]float64, rules int) []float64 {
+	shares := g.scores(mass, rules)
+	for l, goal := range g.goals {
+		shares[l] = goal.Share(shares[l])
+	}
 	return shares
 }
 

@@ -25,6 +25,8 @@ func newText(docs *corpus.Corpus, words int) text {
 
 func (t text) modelled(w corpus.Word) bool { return t.indexOf[w] != unmodelled }
 
+func (t text) hasTopic(token int) bool { return t.modelled(t.Tokens()[token]) }
+
 // tokensOf appends the vocabulary indexes of a document's modelled tokens.
 func (t text) tokensOf(dst []int32, d int) []int32 {
 	start, end := t.Span(d)

@@ -1,0 +1,67 @@
+package fol
+
+import "math"
+
+// keys compiles a condition that holds only where something of these variables equals something of
+// those, as a number for each side; a missing value is NaN. It returns nil for any other condition.
+func (c *compiler) keys(cond condition, these, those []*variable) (a, b numberFunc) {
+	if cond.op != "=" && cond.op != "in" && cond.op != "!=" || cond.value != truthOf(cond.op == "!=") {
+		return nil, nil
+	}
+	left, right := cond.args[0], cond.args[1]
+	for range 2 {
+		if c.dependsOnlyOn(left, these...) && c.dependsOnlyOn(right, those...) && !c.dependsOnlyOn(left) && !c.dependsOnlyOn(right) {
+			return c.keyPair(left, right)
+		}
+		left, right = right, left
+	}
+	return nil, nil
+}
+
+func (c *compiler) keyPair(left, right *node) (a, b numberFunc) {
+	switch l, r := left.kind(), right.kind(); {
+	case l.isSort() && r.isSort():
+		wider := l // "i in d" is doc(i) = d
+		if l == tokenSort || r == documentSort {
+			wider = r
+		}
+		return c.placeKey(left, wider), c.placeKey(right, wider)
+	case l.isText() && r.isText():
+		numbers := map[string]int{}
+		if a, b = c.textKey(left, right, numbers), c.textKey(right, left, numbers); a != nil && b != nil {
+			return a, b
+		}
+	case l == numberKind || r == numberKind:
+		return c.numberKey(left), c.numberKey(right)
+	}
+	return nil, nil
+}
+
+func (c *compiler) placeKey(n *node, sort kind) numberFunc {
+	if n.kind() == sort {
+		return asNumber(c.place(n, sort))
+	}
+	return asNumber(c.holderOf(n, sort))
+}
+
+// textKey returns nil where a cell holds a list, which equals several things.
+func (c *compiler) textKey(n, other *node, numbers map[string]int) numberFunc {
+	values, index := c.texts(n, other)
+	keys := make([]float64, len(values))
+	for i, texts := range values {
+		switch len(texts) {
+		case 0:
+			keys[i] = math.NaN()
+		case 1:
+			keys[i] = float64(intern(numbers, texts[0]))
+		default:
+			return nil
+		}
+	}
+	return cellValue(keys, index, math.NaN())
+}
+
+func (c *compiler) numberKey(n *node) numberFunc {
+	number := c.observe(n, c.number)
+	return func(e *env) float64 { return number(e) + 0 } // −0 is 0
+}

@@ -1,0 +1,104 @@
+package posterior
+
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/regbayes/regbayes/fol"
+)
+
+// pairs evaluates every pair of a part from S, the sum of q over its members of each kind: a pair
+// of kinds with table M scores SᵀMS′, less what each member would score with itself.
+type pairs struct {
+	*fol.Pairs
+	merged
+	q       []float64 // members × classes
+	sums    []float64 // parts × kinds × classes
+	selves  []float64 // by part: Σ qᵀMq
+	usual   []float64 // by part: what its pairs score apart from the exceptions
+	entries [][]entry // by kind
+}
+
+// An entry is an exception in M + Mᵀ: one class of a member against one of another's, of some kind.
+type entry struct {
+	own, other int32   // classes
+	sum        int32   // the other's place in a part's sums
+	alike      float64 // 1 if the two are of one kind, so that the member is itself in that sum
+	score      float64
+}
+
+func newPairs(p *fol.Pairs) *pairs {
+	c := &pairs{Pairs: p, merged: newMerged(p.Merge), entries: make([][]entry, len(p.Tables))}
+	kinds := len(p.Tables)
+	c.q, c.sums = make([]float64, len(p.Sites)*c.size), make([]float64, p.Count*kinds*c.size)
+	c.selves, c.usual = make([]float64, p.Count), make([]float64, p.Count)
+	counts := make([]float64, p.Count*kinds)
+	for m, part := range p.Parts {
+		counts[int(part)*kinds+int(p.Kinds[m])]++
+	}
+	for a, tables := range p.Tables {
+		for b, table := range tables {
+			if table == nil {
+				continue
+			}
+			for i, extra := range table.Extras {
+				c.addEntry(a, b, table.Outcomes[2*i], table.Outcomes[2*i+1], extra)
+				c.addEntry(b, a, table.Outcomes[2*i+1], table.Outcomes[2*i], extra)
+			}
+			for part := range c.usual {
+				c.usual[part] += table.Usual * counts[part*kinds+a] * (counts[part*kinds+b] - indicator(a == b))
+			}
+		}
+	}
+	return c
+}
+
+func (c *pairs) addEntry(kind, otherKind int, own, other int32, score float64) {
+	c.entries[kind] = append(c.entries[kind], entry{own, other, int32(otherKind*c.size) + other, indicator(kind == otherKind), score})
+}
+
+func indicator(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func (c *pairs) sumsOf(part int32) []float64 {
+	n := len(c.entries) * c.size
+	return c.sums[int(part)*n:][:n]
+}
+
+func (c *pairs) set(member int, q []float64) {
+	own, part, kind := c.q[member*c.size:][:c.size], c.Parts[member], int(c.Kinds[member])
+	sum, before := c.sumsOf(part)[kind*c.size:][:c.size], c.withItself(kind, own)
+	floats.Sub(sum, own)
+	c.reduce(own, q)
+	floats.Add(sum, own)
+	c.selves[part] += c.withItself(kind, own) - before
+}
+
+func (c *pairs) withItself(kind int, q []float64) (score float64) {
+	for _, e := range c.entries[kind] {
+		score += e.alike * e.score * q[e.own] * q[e.other]
+	}
+	return score
+}
+
+func (c *pairs) addTerm(member int, scale float64, dst []float64) {
+	var buffer [8]float64
+	term, own, sums := c.scratch(buffer[:]), c.q[member*c.size:][:c.size], c.sumsOf(c.Parts[member])
+	for _, e := range c.entries[c.Kinds[member]] {
+		term[e.own] += e.score * (sums[e.sum] - e.alike*own[e.other])
+	}
+	c.spread(dst, term, scale)
+}
+
+func (c *pairs) score(part int) float64 {
+	sums, twice := c.sumsOf(int32(part)), -c.selves[part]
+	for kind, entries := range c.entries {
+		for _, e := range entries {
+			twice += e.score * sums[kind*c.size+int(e.own)] * sums[e.sum]
+		}
+	}
+	return c.usual[part] + twice/2
+}
