@@ -11,8 +11,8 @@ type Comment struct {
 	Text string // without the # and the spaces around it
 }
 
-// numberSign matches the rows that only look like comments: "#1,0.5", and the header "#,mu".
-var numberSign = regexp.MustCompile(`^#(\d|[,;\t][^,;\s].*[^,;\s])`)
+// numberSign matches the rows that only look like comments: "#1,0.5", "#N/A,0.5" and the header "#,mu".
+var numberSign = regexp.MustCompile(`^#(\d|\S*[,;\t][^,;\s])`)
 
 // cutComments blanks the comment lines of a text, so that the others keep their numbers.
 func cutComments(text string) (rest string, comments []Comment) {

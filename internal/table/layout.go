@@ -21,14 +21,15 @@ const (
 	maxTitleRows = 50
 )
 
-// findLayout tries each delimiter on the top of the text. Ties go to the earlier one.
+// findLayout tries each delimiter on the top of the text. Ties go to the one that takes fewer
+// lines for a title, as decimal commas make a grid too, and then to the earlier one.
 func findLayout(text string, delimiters []rune, o Options) layout {
 	layouts := make([]layout, len(delimiters))
 	for i, delimiter := range delimiters {
 		layouts[i] = tryLayout(sample(text, delimiter), delimiter, o)
 	}
 	return slices.MaxFunc(layouts, func(a, b layout) int {
-		return cmp.Or(a.named-b.named, a.support()-b.support())
+		return cmp.Or(a.named-b.named, a.support()-b.support(), b.line-a.line)
 	})
 }
 
