@@ -13,6 +13,7 @@ type world struct {
 	docs       *corpus.Corpus // nil for draws
 	topics     *topicNames
 	predicates map[string]Predicate
+	parameters []int                // the draws' that rules use
 	modelled   func(token int) bool // nil if every site has an unknown
 
 	lexicons    map[bool]*lexicon // by whether tokens are taken as written

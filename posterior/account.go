@@ -26,6 +26,7 @@ const (
 	Met     Status = "met"     // it holds, with help
 	Slack   Status = "slack"   // it held without help
 	Limited Status = "limited" // its weight ran out short of its target
+	Applied Status = "applied" // it has no target, and simply pays its weight
 	Unused  Status = "unused"  // it has no groundings
 )
 

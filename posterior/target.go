@@ -2,6 +2,7 @@ package posterior
 
 import (
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/regbayes/regbayes/dual"
@@ -87,16 +88,31 @@ func Explain(err error, goals []Goal) error {
 		return err
 	}
 	first := goals[proof.Rules[0]]
+	kind, soften := "hard rule", `drop its "hard"`
+	if first.Weight.Kind != fol.Hard { // the model's default weight is unbounded
+		kind, soften = "rule", "give it a weight"
+	}
 	if len(proof.Rules) == 1 {
-		return conflict{proof, first.Errorf(
-			`the hard rule %s cannot hold: it can reach %.4g to %.4g, and its target is %.4g to %.4g; change the target or drop "hard"`,
-			first.Name, first.Share(proof.Min), first.Share(proof.Max), first.Low, first.High)}
+		return conflict{proof, first.Errorf("the %s %s cannot hold: it can reach %s, and its target is %s; change the rule, or %s",
+			kind, first.Name, interval(first.Share(proof.Min), first.Share(proof.Max)), interval(first.Low, first.High), soften)}
 	}
 	names := make([]string, len(proof.Rules))
 	for i, l := range proof.Rules {
 		names[i] = goals[l].Name
 	}
-	return conflict{proof, first.Errorf(`the hard rules %s cannot all hold; narrow one, or drop its "hard"`, suggest.List(names))}
+	return conflict{proof, first.Errorf("the %ss %s cannot all hold; narrow one, or %s", kind, suggest.List(names), soften)}
+}
+
+func interval(low, high float64) string {
+	switch {
+	case low == high:
+		return fmt.Sprintf("%.4g", low)
+	case math.IsInf(high, 1):
+		return fmt.Sprintf("%.4g or more", low)
+	case math.IsInf(low, -1):
+		return fmt.Sprintf("%.4g or less", high)
+	}
+	return fmt.Sprintf("%.4g to %.4g", low, high)
 }
 
 // A conflict reads as a fault in a rule, and still unwraps to the solver's proof.
