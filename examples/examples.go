@@ -1,5 +1,5 @@
 // Package examples holds the bundled examples. Their documents are model-written and their labels
-// model-labelled, for this project.
+// model-labelled, for this project; their draws are simulated.
 package examples
 
 import "embed"
@@ -7,4 +7,5 @@ import "embed"
 // Files has a folder for each example.
 //
 //go:embed topics
+//go:embed reweight
 var Files embed.FS

@@ -24,6 +24,8 @@ import (
 // exampleCommands holds each example's command, with @ for its folder.
 var exampleCommands = map[string]string{
 	"topics": "fit topics @requests.csv -k 8 --rules @requests.rules -o @model",
+
+	"reweight": "reweight @chain-1.csv @chain-2.csv --rules @doses.rules -o @weighted.csv",
 }
 
 func (a *app) exampleCommand() *cobra.Command {
@@ -57,7 +59,11 @@ func (a *app) runExample(ctx context.Context, name, folder string, flags *pflag.
 		return err
 	}
 	if !a.quiet && !a.json {
-		fmt.Fprintf(a.stdout, "Wrote the %s example to %s. Its data is model-written. Running:\n\n  %s\n\n", name, folder, shown)
+		origin := "model-written"
+		if name == "reweight" {
+			origin = "simulated"
+		}
+		fmt.Fprintf(a.stdout, "Wrote the %s example to %s. Its data is %s. Running:\n\n  %s\n\n", name, folder, origin, shown)
 	}
 	flags.Visit(func(f *pflag.Flag) { args = append(args, "--"+f.Name+"="+f.Value.String()) })
 	root := a.rootCommand()

@@ -19,10 +19,15 @@ type inputs struct {
 }
 
 func (in *inputs) addFlags(flags *pflag.FlagSet, rulesUsage string) {
-	flags.StringVar(&in.rules, "rules", "", rulesUsage)
+	in.addTableFlags(flags, rulesUsage)
 	flags.StringVar(&in.options.TextColumn, "text-column", "", "the `column` of the documents (default \"text\")")
 	flags.StringVar(&in.options.IDColumn, "id-column", "", "the `column` that names them (default \"id\", or the row number)")
 	flags.StringVar(&in.options.LabelColumn, "label-column", "", "the `column` of their labels (default \"label\")")
+}
+
+// addTableFlags is addFlags for a table that holds no documents.
+func (in *inputs) addTableFlags(flags *pflag.FlagSet, rulesUsage string) {
+	flags.StringVar(&in.rules, "rules", "", rulesUsage)
 	flags.StringSliceVar(&in.options.Columns, "columns", nil, "`names` for the columns of a table without a header")
 	flags.StringVar(&in.options.Encoding, "encoding", "", "the `encoding` of files without a byte-order mark (default UTF-8)")
 }

@@ -39,7 +39,14 @@ type Page struct {
 	Headline string
 	Rules    []posterior.Account
 	Topics   []Topic
+	Sections []Section
 	Warnings []string
+}
+
+// A Section is a titled table, whose first row is its header.
+type Section struct {
+	Title string
+	Rows  [][]string
 }
 
 // Write writes the page as one file that needs no network.
