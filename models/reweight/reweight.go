@@ -62,8 +62,7 @@ func Apply(ctx context.Context, draws Draws, rules *fol.Rules) (*Result, error) 
 	}
 	r.Parameters = shifts(draws.Parameters, ruled, p, r.Weights)
 	r.ESS, r.ParetoK = effectiveSize(r.Weights), paretoK(ratios(projection.LogTilt(0), p))
-	doubts := r.doubts(p, demands)
-	r.Trusted = doubts == nil
-	r.Warnings = slices.Concat(doubts, posterior.Shortfalls(r.Rules), program.Warnings(), draws.gaps())
+	r.Trusted, r.Warnings = r.judge(p, demands)
+	r.Warnings = slices.Concat(r.Warnings, posterior.Shortfalls(r.Rules), program.Warnings(), draws.gaps())
 	return r, ctx.Err()
 }

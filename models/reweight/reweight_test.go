@@ -162,6 +162,13 @@ func TestAFarRuleIsNamedAndNotTrusted(t *testing.T) {
 	assert.True(t, mustApply(t, normal(80), "rule mild: draw.x > -1").Trusted)
 }
 
+func TestAStepInTheWeightsIsNoHeavyTail(t *testing.T) {
+	r := mustApply(t, normal(4000), "rule step: draw.x > 2 share >= 0.06  rule tilt: draw.x mean >= 0.12")
+	assert.Greater(t, r.ParetoK, 0.7)
+	assert.True(t, r.Trusted)
+	assert.Len(t, r.Warnings, 1)
+}
+
 func TestParetoKRecoversTheShape(t *testing.T) {
 	const shrinkage = 0.02 // the estimator's prior pulls it towards 0.5
 	for _, k := range []float64{-0.3, 0.2, 0.5, 0.7, 1.2} {

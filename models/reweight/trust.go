@@ -8,8 +8,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// leastESS is the effective sample size at which a mean is known to a tenth of its standard deviation.
-const leastESS = 100
+const (
+	// leastESS is the effective sample size at which a mean is known to a tenth of its standard deviation.
+	leastESS = 100
+	// lightWeight is less than the heaviest draw of a truly heavy tail: at k = 0.7 that is about 1%
+	// of the weight among 100,000 draws, and more among fewer.
+	lightWeight = 0.003
+)
 
 // effectiveSize returns the number of equally weighted draws that normalised weights are worth.
 func effectiveSize(weights []float64) float64 { return 1 / floats.Dot(weights, weights) }
@@ -63,18 +68,23 @@ func paretoK(ratios []float64) float64 {
 	return (m*shape(theta) + 5) / (m + 10) // a prior of ten draws at 0.5
 }
 
-// doubts returns a warning if the weights rest on too few draws, and otherwise nil.
-func (r *Result) doubts(p []float64, demands []demand) []string {
+// judge says whether the weights rest on enough draws, and warns of any sign that they do not.
+func (r *Result) judge(p []float64, demands []demand) (trusted bool, warnings []string) {
 	mostK := min(0.7, 1-1/math.Log10(float64(len(p))))
+	tail := fmt.Sprintf("Pareto k is %.2f, above the limit of %.2f", r.ParetoK, mostK)
 	evidence := fmt.Sprintf("the effective sample size is %.1f of %d draws", r.ESS, len(p))
-	switch {
+	switch heaviest := floats.Max(r.Weights); {
+	case r.ParetoK > mostK && heaviest < lightWeight:
+		return true, []string{fmt.Sprintf(
+			"%s, but no draw has more than %.2g%% of the weight; the likely cause is the steps that true-or-false rules put in the weights, which do no harm",
+			tail, 100*heaviest)}
 	case r.ParetoK > mostK:
-		evidence = fmt.Sprintf("Pareto k is %.2f, above the limit of %.2f, and %s", r.ParetoK, mostK, evidence)
+		evidence = tail + ", and " + evidence
 	case r.ESS < min(leastESS, effectiveSize(p)/2): // a short run is no fault of the rules
 	default:
-		return nil
+		return true, nil
 	}
-	return []string{fmt.Sprintf(
+	return false, []string{fmt.Sprintf(
 		"rule %s is too far from the draws for the result to be trusted: %s; loosen the rule, take more draws, or put it in the model and sample again",
 		r.furthest(demands), evidence)}
 }
