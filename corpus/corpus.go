@@ -56,6 +56,7 @@ type Corpus struct {
 
 	spellings      func() []string
 	sentenceStarts func() []int32 // like starts
+	counterparts   func() []int32
 }
 
 func build(docs documents, a *analyzer, threads int) *Corpus {
@@ -63,6 +64,7 @@ func build(docs documents, a *analyzer, threads int) *Corpus {
 	c.tokenize()
 	c.spellings = sync.OnceValue(c.findSpellings)
 	c.sentenceStarts = sync.OnceValue(c.findSentences)
+	c.counterparts = sync.OnceValue(c.findCounterparts)
 	return c
 }
 

@@ -118,6 +118,7 @@ func fromTokens(tokens documents, sentence, document []string, a *analyzer, o Op
 	tokens.findKeyColumns(o)
 	c.spellings = sync.OnceValue(c.findSpellings)
 	c.sentenceStarts = func() []int32 { return sentences }
+	c.counterparts = sync.OnceValue(c.findCounterparts)
 	return c
 }
 

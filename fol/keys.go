@@ -5,12 +5,16 @@ import "math"
 // keys compiles a condition that holds only where something of these variables equals something of
 // those, as a number for each side; a missing value is NaN. It returns nil for any other condition.
 func (c *compiler) keys(cond condition, these, those []*variable) (a, b numberFunc) {
-	if cond.op != "=" && cond.op != "in" && cond.op != "!=" || cond.value != truthOf(cond.op == "!=") {
+	counterpart := cond.isCall("counterpart")
+	if cond.op != "=" && cond.op != "in" && cond.op != "!=" && !counterpart || cond.value != truthOf(cond.op == "!=") {
 		return nil, nil
 	}
 	left, right := cond.args[0], cond.args[1]
 	for range 2 {
 		if c.dependsOnlyOn(left, these...) && c.dependsOnlyOn(right, those...) && !c.dependsOnlyOn(left) && !c.dependsOnlyOn(right) {
+			if counterpart {
+				return c.listPlace(left), c.listPlace(right)
+			}
 			return c.keyPair(left, right)
 		}
 		left, right = right, left
@@ -64,4 +68,15 @@ func (c *compiler) textKey(n, other *node, numbers map[string]int) numberFunc {
 func (c *compiler) numberKey(n *node) numberFunc {
 	number := c.observe(n, c.number)
 	return func(e *env) float64 { return number(e) + 0 } // −0 is 0
+}
+
+// listPlace is the key that a token shares with its counterparts.
+func (c *compiler) listPlace(n *node) numberFunc {
+	token := c.place(n, tokenSort)
+	return func(e *env) float64 {
+		if at := token(e); at != nowhere && c.docs.Counterparts()[at] >= 0 {
+			return float64(c.docs.Counterparts()[at])
+		}
+		return math.NaN()
+	}
 }

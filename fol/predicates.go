@@ -15,6 +15,9 @@ func (c *compiler) predicate(n *node) numberFunc {
 		}
 	case "follows", "precedes":
 		return c.neighbour(n)
+	case "counterpart":
+		a, b := c.listPlace(n.args[0]), c.listPlace(n.args[1])
+		return func(e *env) float64 { return truthOf(a(e) == b(e)) }
 	case "near":
 		return c.near(n)
 	}

@@ -1,0 +1,35 @@
+package corpus_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/regbayes/regbayes/corpus"
+)
+
+func TestCounterparts(t *testing.T) {
+	for text, want := range map[string][]string{
+		"1. Juventus ( Italy ) 2. Real Madrid ( Spain ) 3. Ajax":      {"Juventus Real Ajax", "Italy Spain"},
+		"Table\n\n1. Leeds 12\n\n2. York 9\n\n3. Hull 7\n\nIt ended.": {"Leeds York Hull"},
+		"- Oslo - Bergen - New York\n\nand\n\n- Rome - Bari - Pisa":   {"Oslo Bergen New", "Rome Bari Pisa"},
+		"1. Oslo 2. Bergen":                            nil,
+		"1. Oslo\n\n2. Bergen\n\n4. Rome":              nil,
+		"1. Oslo 2. the sea 3. Rome":                   nil,
+		"- Oslo - Bergen - The Very Long Name Of Rome": nil,
+	} {
+		c, err := corpus.New([]string{text}, nil, corpus.Options{})
+		require.NoError(t, err)
+		var got []string
+		for token, key := range c.Counterparts() {
+			if int(key) == len(got) {
+				got = append(got, "")
+			}
+			if key >= 0 {
+				got[key] = strings.TrimSpace(got[key] + " " + c.Forms()[c.Form(token)])
+			}
+		}
+		require.Equal(t, want, got, text)
+	}
+}
