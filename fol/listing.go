@@ -48,6 +48,9 @@ func (p *plan) groundListed(f *Feature) {
 	l := &listing{plan: p}
 	l.compile()
 	e := p.newEnv()
+	if l.groundAlike(f, e) {
+		return
+	}
 	if f.Sampled = !l.enumerate(e); f.Sampled {
 		l.found, l.sites, l.vars = nil, nil, nil
 		random := rand.New(rand.NewPCG(1, 1))
@@ -63,6 +66,30 @@ func (p *plan) groundListed(f *Feature) {
 	l.gather(f)
 }
 
+// groundAlike takes a rule that observes nothing and speaks of each site alone, as a base rate does.
+// Its first grounding stands for them all.
+func (l *listing) groundAlike(f *Feature, e *env) bool {
+	if len(l.loops) != 1 || l.lifted == nil || len(l.lifted.inputs) > 0 || l.modelled != nil {
+		return false
+	}
+	loop := l.loops[0]
+	atoms, _ := atomsOf(l.body)
+	if loop.sort != l.sort || len(loop.checks) > 0 || slices.ContainsFunc(atoms, func(a *node) bool { return a.args[0].variable != loop.variable }) {
+		return false
+	}
+	o := loop.options(e)
+	if o.count() > 0 && loop.admits(e, o.at(0)) {
+		l.add(e, 1)
+	}
+	if l.gather(f); f.Groundings > 0 {
+		f.Groundings, f.Unary.Sites = int64(o.count()), make([]Scored, o.count())
+		for i := range f.Unary.Sites {
+			f.Unary.Sites[i].Site = int32(o.at(i))
+		}
+	}
+	return true
+}
+
 // enumerate runs the loops, unless a few random walks show them to be too long.
 func (l *listing) enumerate(e *env) bool {
 	limit := maxListed
@@ -70,10 +97,12 @@ func (l *listing) enumerate(e *env) bool {
 		limit += 2 * (len(l.docs.Tokens()) + l.docs.Len())
 	}
 	const probes = 256
-	steps, random := 0.0, rand.New(rand.NewPCG(1, 0))
-	for i := 0; i < probes && len(l.loops) > 1; i++ {
-		l.walk(e, random, &steps)
+	steps, bindings, random := 0.0, 0.0, rand.New(rand.NewPCG(1, 0))
+	for range probes {
+		bindings += l.walk(e, random, &steps) / probes
 	}
+	room := int(min(bindings, float64(limit)))
+	l.found, l.sites = make([]grounding, 0, room), make([]int32, 0, room)
 	return steps/probes <= float64(limit) && eachBinding(l.loops, e, 4*limit, func() bool { l.add(e, 1); return true }) >= 0
 }
 
