@@ -1,0 +1,239 @@
+package posterior
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/internal/kernel"
+)
+
+// labelWeight is what a broken grounding on labels or tags costs by default, in nats.
+const labelWeight = 6
+
+// A Table holds a model's probabilities for independent sites: a classifier's rows or a tagger's tokens.
+type Table struct {
+	Outcomes int
+	P        []float64 // sites × outcomes; each row sums to 1
+	// Place says where a site came from, for messages. The default is "row 7".
+	Place func(site int) string
+}
+
+// A Solution is a table under rules.
+type Solution struct {
+	Q []float64 // each site's probabilities, laid out as P is
+	// Best is the likeliest joint outcome, or under mean field the best that was found. It breaks no
+	// hard rule that is without a share.
+	Best     []int32
+	Accounts []Account
+	KL       float64 // KL(q‖p), in nats
+	Gap      float64 // bounds KL(q‖optimum); NaN where mean field was needed
+	Warnings []string
+
+	causes, causeStarts []int32
+}
+
+// Causes returns the rules that moved a site, strongest first.
+func (s *Solution) Causes(site int) []int32 {
+	return slices.Clip(s.causes[s.causeStarts[site]:s.causeStarts[site+1]])
+}
+
+// Apply puts rules on the table. One without a target pays its weight for each broken grounding or,
+// if hard, forbids them; one with a target gets the multiplier that meets it.
+//
+// The answer is exact for single sites, for chains of neighbouring tags, and for small groups of
+// sites that a rule links. Larger groups are left to mean field, with a warning.
+func (t Table) Apply(ctx context.Context, features []fol.Feature) (*Solution, error) {
+	s := newSolver(t, features)
+	unruled := s.fieldAt(t.P)
+	before := s.independentScores(t.P, unruled)
+	s.aim(before)
+	if err := s.link(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.solveExactly(ctx); err != nil {
+		return nil, err
+	}
+	if s.loose != nil {
+		if err := s.loose.solve(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.conclude(before); err != nil {
+		return nil, err
+	}
+	s.attribute(unruled)
+	return s.Solution, ctx.Err()
+}
+
+func (t Table) sites() int { return len(t.P) / t.Outcomes }
+
+func (t Table) row(rows []float64, site int32) []float64 {
+	return rows[int(site)*t.Outcomes:][:t.Outcomes]
+}
+
+func (t Table) place(site int32) string {
+	if t.Place == nil {
+		return fmt.Sprintf("row %d", site+1)
+	}
+	return t.Place(int(site))
+}
+
+// A solver is one call of Apply. Its unknowns are the sites, and after them the joints that stand in
+// for some of the sites.
+type solver struct {
+	Table
+	*Solution
+	features []fol.Feature
+	goals    []Goal
+	mu       []float64 // +Inf for a rule that forbids
+	sought   []int     // the rules whose multipliers are to be found
+
+	unary  []*tariff // for each unknown
+	steps  []*tariff // for each site, the step from the one before; nil if they are not tied
+	priced []*tariff // all of them, once each
+	runs   []run     // they hold each site once, or its joint
+	joints []*joint
+	loose  *meanField // nil if every run is independent
+
+	chain chain
+	score []float64 // room for one row
+}
+
+// A run is the unknowns from start up to end, which steps tie into a chain. Most have just one.
+type run struct{ start, end int32 }
+
+func (r run) len() int { return int(r.end - r.start) }
+
+func newSolver(t Table, features []fol.Feature) *solver {
+	s := &solver{
+		Table:    t,
+		Solution: &Solution{Q: kernel.Aligned[float64](len(t.P)), Best: make([]int32, t.sites())},
+		features: features,
+		mu:       make([]float64, len(features)),
+	}
+	s.findTariffs()
+	s.runs = make([]run, 0, t.sites())
+	for site := range int32(t.sites()) {
+		if !s.tied(site) {
+			s.runs = append(s.runs, run{start: site})
+		}
+		s.runs[len(s.runs)-1].end = site + 1
+	}
+	return s
+}
+
+// tied reports whether a step leads to a site from the one before it.
+func (s *solver) tied(site int32) bool { return int(site) < len(s.steps) && s.steps[site] != nil }
+
+// rows returns the probabilities of a run's unknowns, without the rules and with them.
+func (s *solver) rows(r run) (p, q []float64) {
+	if j := s.joint(r); j != nil {
+		return j.p, j.q
+	}
+	start, end := int(r.start)*s.Outcomes, int(r.end)*s.Outcomes
+	return s.P[start:end], s.Q[start:end]
+}
+
+// aim reads the rules' knobs, given their scores without any push.
+func (s *solver) aim(before []float64) {
+	for l := range s.features {
+		f := &s.features[l]
+		g := NewGoal(f, (f.Base+before[l])/float64(f.Groundings), labelWeight)
+		switch {
+		case f.Groundings == 0:
+		case f.Target.Kind == fol.NoTarget:
+			g.Low, g.High, s.mu[l] = 1, 1, g.Box
+		case math.IsInf(g.Box, 1) && g.Low >= 1 && !f.Target.Mean:
+			s.mu[l] = g.Box
+		default:
+			s.sought = append(s.sought, l)
+		}
+		s.goals = append(s.goals, g)
+	}
+}
+
+// forbids reports whether a rule allows no broken grounding.
+func (s *solver) forbids(rule int) bool {
+	return math.IsInf(s.mu[rule], 1) && !slices.Contains(s.sought, rule)
+}
+
+// independentScores returns each rule's expected score when the sites are independent.
+func (s *solver) independentScores(rows []float64, field *Field) []float64 {
+	scores := make([]float64, len(s.features))
+	for site := range int32(s.sites()) {
+		row := s.row(rows, site)
+		floats.Add(s.unary[site].mass, row)
+		if s.tied(site) {
+			for k, previous := range s.row(rows, site-1) {
+				floats.AddScaled(s.row(s.steps[site].mass, int32(k)), previous, row)
+			}
+		}
+	}
+	s.cashIn(scores)
+	for l := range scores {
+		scores[l] += field.Score(l)
+	}
+	return scores
+}
+
+// fieldAt returns a field whose members have the given rows.
+func (s *solver) fieldAt(rows []float64) *Field {
+	field := NewField(s.features, s.Outcomes)
+	for member, site := range field.Sites() {
+		field.Set(member, s.row(rows, site))
+	}
+	return field
+}
+
+// conclude finds the best outcomes, KL and the accounts, once the multipliers are known.
+func (s *solver) conclude(before []float64) error {
+	for _, r := range s.runs {
+		s.decode(r)
+	}
+	precision := exactPrecision
+	if s.loose != nil {
+		if err := s.loose.obey(); err != nil {
+			return err
+		}
+		precision, s.Gap = meanFieldPrecision, math.NaN()
+	}
+	after := make([]float64, len(s.features))
+	for _, r := range s.runs {
+		s.KL += s.measure(r)
+	}
+	s.cashIn(after)
+	s.KL = max(s.KL, 0)
+	for _, j := range s.joints {
+		s.spread(j)
+	}
+	s.loose.addScores(after)
+
+	for l, g := range s.goals {
+		a := g.Account(g.Share(before[l]), g.Share(after[l]), s.mu[l], precision)
+		switch pays := g.Target.Kind == fol.NoTarget && !s.forbids(l); {
+		case pays && (a.Status == Met || a.Status == Slack || a.Status == Limited):
+			a.Status = Applied
+		case s.forbids(l) && before[l] == 0:
+			a.Status, a.Multiplier = Slack, 0
+		case a.Status == Limited && math.IsInf(g.Box, 1):
+			return g.Errorf(`the hard rule %s reached %.4g, outside its target of %.4g to %.4g, and no way was found to meet it; change the target or drop "hard"`,
+				g.Name, a.After, a.Low, a.High)
+		}
+		s.Accounts = append(s.Accounts, a)
+	}
+	s.Warnings = append(s.Warnings, Shortfalls(s.Accounts)...)
+	return nil
+}
+
+// names returns the names of rules.
+func (s *solver) names(rules []int) (names []string) {
+	for _, l := range rules {
+		names = append(names, s.features[l].Name)
+	}
+	return names
+}

@@ -1,0 +1,156 @@
+package posterior
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/regbayes/regbayes/fol"
+)
+
+const (
+	// broken is the score below which a grounding does not hold; above it lies only rounding error.
+	broken = -1e-9
+	// leastWeight keeps an allowed outcome from underflowing to a forbidden one.
+	leastWeight = 1e-300
+)
+
+// A tariff is what the rules charge all the unknowns, or all the steps, that they treat alike.
+type tariff struct {
+	terms []Term
+	score []float64 // Σ μ·term; −Inf where a rule forbids
+
+	mass []float64 // the probability on each outcome, summed over those counted so far
+
+	// For unknowns, scale is exp(score − top).
+	scale []float64
+	top   float64
+	// For steps.
+	step *transition
+}
+
+// cashIn adds each rule's score on the mass counted so far, and starts the count again.
+func (s *solver) cashIn(scores []float64) {
+	for _, t := range s.priced {
+		for _, term := range t.terms {
+			scores[term.Rule] += floats.Dot(t.mass, term.Values)
+		}
+		clear(t.mass)
+	}
+}
+
+func (s *solver) newTariff(terms []Term, size int) *tariff {
+	t := &tariff{terms: terms, score: make([]float64, size), mass: make([]float64, size)}
+	s.priced = append(s.priced, t)
+	return t
+}
+
+func (s *solver) findTariffs() {
+	s.unary = s.tariffsOf(s.features, s.Outcomes)
+	steps := make([]fol.Feature, len(s.features))
+	for l, f := range s.features {
+		steps[l].Unary = f.Steps
+		if len(f.Steps.Sites) > 0 {
+			s.steps = []*tariff{}
+		}
+	}
+	if s.steps == nil {
+		return
+	}
+	s.steps = s.tariffsOf(steps, s.Outcomes*s.Outcomes)
+	for site, t := range s.steps {
+		if t.step == nil {
+			t.step = new(transition)
+		}
+		if len(t.terms) == 0 {
+			s.steps[site] = nil
+		}
+	}
+}
+
+// tariffsOf returns each site's tariff under the features' unary parts.
+func (s *solver) tariffsOf(features []fol.Feature, size int) []*tariff {
+	classOf, classes := Classify(features, s.sites())
+	byClass, bySite := make([]*tariff, len(classes)), make([]*tariff, s.sites())
+	for site := range bySite {
+		c := int32(0)
+		if classOf != nil {
+			c = classOf[site]
+		}
+		if byClass[c] == nil {
+			byClass[c] = s.newTariff(classes[c].Scores, size)
+		}
+		bySite[site] = byClass[c]
+	}
+	return bySite
+}
+
+// price sets every tariff from the multipliers.
+func (s *solver) price(mu []float64) {
+	for _, t := range s.priced {
+		clear(t.score)
+		for _, term := range t.terms {
+			if !math.IsInf(mu[term.Rule], 1) {
+				floats.AddScaled(t.score, mu[term.Rule], term.Values)
+				continue
+			}
+			for k, value := range term.Values {
+				if value < broken {
+					t.score[k] = math.Inf(-1)
+				}
+			}
+		}
+		if t.step != nil {
+			t.step.set(t.score, s.Outcomes)
+			continue
+		}
+		t.top, t.scale = floats.Max(t.score), resized(t.scale, len(t.score))
+		for k, score := range t.score {
+			t.scale[k] = math.Exp(score - t.top)
+		}
+	}
+}
+
+// scoreOf returns the log weights that all the rules give an unknown. It may use s.score.
+func (s *solver) scoreOf(unknown int32) []float64 {
+	score := s.unary[unknown].score
+	if pull := s.loose.pullOn(unknown); pull != nil {
+		s.score = resized(s.score, len(score))
+		return floats.AddTo(s.score, score, pull)
+	}
+	return score
+}
+
+// weigh sets w to p·exp(score) for one unknown, normalised. The normaliser is total·exp(shift), and
+// total is 0 if nothing is allowed.
+func (s *solver) weigh(w, p []float64, unknown int32) (total, shift float64) {
+	t := s.unary[unknown]
+	score, shift := s.scoreOf(unknown), t.top
+	if s.loose.pullOn(unknown) == nil {
+		if len(t.terms) == 0 {
+			copy(w, p) // to the last digit
+			return 1, 0
+		}
+		for k, scale := range t.scale {
+			w[k] = p[k] * scale
+			total += w[k]
+		}
+	}
+	if !(total > leastEdge) { // the scale is of no use: shift by this row's own best
+		_, shift = extremes(score, p)
+		if total = 0; math.IsInf(shift, -1) {
+			clear(w)
+			return 0, 0
+		}
+		for k := range w {
+			w[k] = p[k] * math.Exp(min(score[k]-shift, 0))
+			total += w[k]
+		}
+	}
+	for k := range w {
+		if w[k] /= total; w[k] < leastWeight && p[k] > 0 && !math.IsInf(score[k], -1) {
+			w[k] = leastWeight
+		}
+	}
+	return total, shift
+}
