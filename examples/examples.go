@@ -7,5 +7,5 @@ import "embed"
 // Files has a folder for each example.
 //
 //go:embed topics
-//go:embed reweight
+//go:embed project reweight
 var Files embed.FS

@@ -25,6 +25,7 @@ import (
 var exampleCommands = map[string]string{
 	"topics": "fit topics @requests.csv -k 8 --rules @requests.rules -o @model",
 
+	"project":  "project @tickets.csv --rules @tickets.rules -o @decided.csv",
 	"reweight": "reweight @chain-1.csv @chain-2.csv --rules @doses.rules -o @weighted.csv",
 }
 

@@ -117,12 +117,27 @@ func (t *Writer) needsQuotes(s string) bool {
 	return strings.TrimSpace(s) != s
 }
 
+// Unguard takes off the apostrophe that [Writer.Text] puts before a formula.
+func Unguard(cell string) string {
+	if text, ok := strings.CutPrefix(cell, "'"); ok && isFormula(text) {
+		return text
+	}
+	return cell
+}
+
+// isFormula spares numbers, and a lone sign such as the token "-".
 func isFormula(s string) bool {
-	if s == "" || strings.IndexByte("=+-@\t\r", s[0]) < 0 {
+	if len(s) < 2 || strings.IndexByte("=+-@\t\r", s[0]) < 0 {
 		return false
 	}
-	_, isNumber := parsePlain(s)
+	_, isNumber := parsePlain(strings.Replace(s, ",", ".", 1))
 	return !isNumber
+}
+
+// Bool writes true or false.
+func (t *Writer) Bool(b bool) {
+	t.startCell()
+	t.buffer = strconv.AppendBool(t.buffer, b)
 }
 
 // Int writes an integer.

@@ -1,0 +1,122 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/regbayes/regbayes/corpus"
+	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/internal/suggest"
+	"github.com/regbayes/regbayes/internal/table"
+)
+
+const unlabelled = -1
+
+// labels returns each row's true class, or nil if no row has one or a label is no class.
+func (m *model) labels() ([]int32, error) {
+	column := m.docs.Column
+	if m.Sequence != "" {
+		column = m.docs.TokenColumn
+	}
+	cells, _ := column("label")
+	truth, classOf, labelled := make([]int32, len(cells)), map[string]int32{}, false
+	for row, cell := range cells {
+		k, seen := classOf[cell]
+		if !seen {
+			var ok bool
+			if k, ok = m.classOf(cell); !ok {
+				return nil, fmt.Errorf("%s: the label %.60q is not a class; %s", m.place(row), cell, suggest.Hint(cell, "classes", m.Classes))
+			}
+			classOf[cell] = k
+		}
+		truth[row], labelled = k, labelled || k != unlabelled
+	}
+	if !labelled {
+		return nil, nil
+	}
+	return truth, nil
+}
+
+// classOf reads a label. R writes a missing one as NA, and pandas writes 1 as 1.0 beside missing ones.
+func (m *model) classOf(label string) (class int32, ok bool) {
+	k := table.Index(m.Classes, label)
+	if number, ok := table.ParseNumber(label); k < 0 && ok {
+		k = slices.IndexFunc(m.Classes, func(class string) bool {
+			other, ok := table.ParseNumber(class)
+			return ok && other == number
+		})
+	}
+	switch {
+	case k >= 0:
+		return int32(k), true
+	case label == "" || label == "NA" || strings.EqualFold(label, "nan"):
+		return unlabelled, true
+	}
+	return 1, m.negation
+}
+
+// learn fills in the features' learned shares and weights, from the labelled rows alone.
+func (m *model) learn(ctx context.Context, rules *fol.Rules, features []fol.Feature, truth []int32, first fol.Rule) (warnings []string, err error) {
+	rows := m.labelledRows(truth)
+	if len(rows) == 0 {
+		unit := "row"
+		if m.Sequence != "" {
+			unit = "whole sentence"
+		}
+		return nil, first.Errorf(`rule %s learns from labels, but no %s has any; name their column with --label-column, or put a number in place of "learned"`, first.Name, unit)
+	}
+	sample, err := m.subset(rows)
+	if err != nil {
+		return nil, err
+	}
+	sampleFeatures, _, err := sample.ground(rules)
+	if err != nil {
+		return nil, err
+	}
+	learned, warnings, err := sample.table().Learn(ctx, sampleFeatures, pick(truth, rows))
+	for l, rule := range learned {
+		features[l].Rule = rule
+	}
+	return warnings, err
+}
+
+// labelledRows leaves out a sentence that is labelled only in part.
+func (m *model) labelledRows(truth []int32) (rows []int) {
+	for start := 0; start < len(truth); {
+		end := start + 1
+		if m.Sequence != "" {
+			_, end = m.docs.Sentence(start)
+		}
+		if !slices.Contains(truth[start:end], unlabelled) {
+			for row := start; row < end; row++ {
+				rows = append(rows, row)
+			}
+		}
+		start = end
+	}
+	return rows
+}
+
+func (m *model) subset(rows []int) (sample *model, err error) {
+	sample = &model{Input: m.Input, Config: m.Config}
+	sample.Len, sample.P, sample.Cells = len(rows), nil, nil
+	sample.Place = func(row int) string { return m.place(rows[row]) }
+	for _, row := range rows {
+		sample.P = append(sample.P, m.row(row)...)
+	}
+	for _, cells := range m.Cells {
+		sample.Cells = append(sample.Cells, pick(cells, rows))
+	}
+	sample.docs, err = corpus.FromRows(sample.Rows, m.Options)
+	return sample, err
+}
+
+func pick[T any](all []T, rows []int) []T {
+	picked := make([]T, len(rows))
+	for i, row := range rows {
+		picked[i] = all[row]
+	}
+	return picked
+}

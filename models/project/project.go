@@ -1,0 +1,178 @@
+// Package project applies rules to the probabilities of any classifier or tagger, without training it
+// again. It finds the distribution nearest to the model's under which the rules hold, q ∝ p·exp(Σ μ·f).
+package project
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/regbayes/regbayes/corpus"
+	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/posterior"
+)
+
+// An Input is a model's output, and what rules may know about its rows.
+type Input struct {
+	Classes []string
+	// P holds a number for each row and class, row by row. Rows that sum to 1 only roughly are normalised.
+	P []float64
+	// Rows holds any other columns; its Len may be left out. With a Sequence the classes are tags.
+	corpus.Rows
+
+	// negation marks a last class that stands for every label but the first.
+	negation bool
+	// sources names each class's column, for messages, if P came from a file.
+	sources []string
+}
+
+// A Config holds the settings. The zero value works.
+type Config struct {
+	// Options name the text column, which rules may search, and the label column, which holds the
+	// true classes of some or all rows. Both are optional.
+	corpus.Options
+	// Logits says that P holds logits or log probabilities.
+	Logits bool
+	// Scheme is IOB1, IOB2, BIOES or BILOU, for valid_tags(). By default it is judged from the tags.
+	Scheme string
+}
+
+// A Result is the model's output under the rules.
+type Result struct {
+	Q []float64 // laid out as P is
+	// Predicted indexes the classes. It is the likeliest choice for all rows together, so it breaks no
+	// hard rule without a share even where each row's own likeliest class would.
+	Predicted []int32
+	Original  []int32 // each row's likeliest class without the rules
+	Rules     []posterior.Account
+
+	KL            float64 // KL(q‖p), in nats
+	Gap           float64 // the duality gap, in nats; NaN if the result is approximate
+	Before, After Scores  // of Original and Predicted against the labels
+	Scheme        string  // as given, or as judged between IOB1 and IOB2
+	Warnings      []string
+
+	solution *posterior.Solution
+}
+
+// Changed reports whether the rules changed a row's prediction.
+func (r *Result) Changed(row int) bool { return r.Predicted[row] != r.Original[row] }
+
+// Because returns the rules that moved a row, strongest first, as indexes into Rules.
+func (r *Result) Because(row int) []int32 { return r.solution.Causes(row) }
+
+// Apply projects the input, which it does not modify, onto the rules. If hard rules cannot all hold,
+// the error names them and the first row affected.
+func Apply(ctx context.Context, in Input, rules *fol.Rules, cfg Config) (*Result, error) {
+	m, err := newModel(in, cfg)
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{Original: m.likeliest(), Warnings: m.warnings}
+	truth, unknownLabel := m.labels()
+	if m.Scheme == "" && m.Sequence != "" {
+		m.Scheme = m.judgeScheme(truth, r.Original)
+	}
+	features, warnings, err := m.ground(rules)
+	if err != nil {
+		return nil, err
+	}
+	r.Warnings = append(r.Warnings, warnings...)
+	if first := slices.IndexFunc(features, func(f fol.Feature) bool { return posterior.Learns(f.Rule) }); first >= 0 {
+		if unknownLabel != nil {
+			return nil, unknownLabel
+		}
+		if warnings, err = m.learn(ctx, rules, features, truth, features[first].Rule); err != nil {
+			return nil, err
+		}
+		r.Warnings = append(r.Warnings, warnings...)
+	} else if unknownLabel != nil {
+		r.Warnings = append(r.Warnings, unknownLabel.Error()+"; accuracy is not measured")
+	}
+
+	s, err := m.table().Apply(ctx, features)
+	if err != nil {
+		return nil, err
+	}
+	r.Q, r.Predicted, r.Rules, r.KL, r.Gap, r.solution = s.Q, s.Best, s.Accounts, s.KL, s.Gap, s
+	r.Scheme, r.Warnings = m.Scheme, append(r.Warnings, s.Warnings...)
+	r.Before, r.After = m.score(r.Original, truth), m.score(r.Predicted, truth)
+	return r, nil
+}
+
+// A model is an input that has been checked, with P normalised.
+type model struct {
+	Input
+	Config
+	docs     *corpus.Corpus
+	warnings []string
+}
+
+func newModel(in Input, cfg Config) (*model, error) {
+	m := &model{Input: in, Config: cfg}
+	err := m.checkShape()
+	if err != nil {
+		return nil, err
+	}
+	if m.docs, err = corpus.FromRows(m.Rows, m.Options); err != nil {
+		return nil, err
+	}
+	return m, m.normalise()
+}
+
+func (m *model) row(row int) []float64 { return m.P[row*len(m.Classes):][:len(m.Classes)] }
+
+func (m *model) place(row int) string {
+	if m.Sequence != "" {
+		return m.docs.TokenPlace(row)
+	}
+	return m.docs.Place(row)
+}
+
+func (m *model) table() posterior.Table {
+	return posterior.Table{Outcomes: len(m.Classes), P: m.P, Place: m.place}
+}
+
+func (m *model) likeliest() []int32 {
+	best := make([]int32, m.Len)
+	for row := range best {
+		best[row] = int32(floats.MaxIdx(m.row(row)))
+	}
+	return best
+}
+
+func (m *model) ground(rules *fol.Rules) (features []fol.Feature, warnings []string, err error) {
+	domain := fol.Domain{Labels: m.Classes, Probabilities: m.P}
+	if m.Sequence != "" {
+		domain.Labels, domain.Tags, domain.Scheme = nil, m.Classes, m.Scheme
+	}
+	program, err := fol.Bind(rules, m.docs, domain)
+	if err != nil {
+		return nil, nil, err
+	}
+	features, err = program.Ground(nil)
+	return features, program.Warnings(), err
+}
+
+// Scores compare predictions with the labelled rows. One that does not apply is NaN.
+type Scores struct {
+	Accuracy float64
+	F1       float64 // of exact spans, for tags such as B-PER
+}
+
+func (m *model) score(predicted, truth []int32) Scores {
+	if truth == nil {
+		return Scores{math.NaN(), math.NaN()}
+	}
+	var right, labelled float64
+	for row, k := range truth {
+		if k != unlabelled {
+			if labelled++; predicted[row] == k {
+				right++
+			}
+		}
+	}
+	return Scores{right / labelled, m.spanF1(predicted, truth)}
+}
