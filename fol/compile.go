@@ -144,7 +144,13 @@ func (c *compiler) truth(n *node) numberFunc {
 			n.at.fail("%s is no truth value, which lies between 0 and 1", n.text)
 		}
 		number := c.number(n)
-		return func(e *env) float64 { return clampTruth(number(e)) }
+		return func(e *env) float64 {
+			x := number(e)
+			if c.Draws != nil && (x < 0 || x > 1) { // far likelier a forgotten "mean" than a truth to clamp
+				n.at.fail(`this is %.4g in one draw, which is no truth value; compare it, as in "> 0", or give the rule a "mean"`, x)
+			}
+			return clampTruth(x)
+		}
 	}
 	n.mismatch("something true or false")
 	return nil

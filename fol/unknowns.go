@@ -144,8 +144,9 @@ func (c *compiler) merge() (m Merge) {
 
 func unmerged(outcomes int) (m Merge) {
 	all := make([]int, outcomes)
+	m.Classes = make([][]int, outcomes)
 	for k := range all {
-		all[k], m.Classes = k, append(m.Classes, all[k:k+1])
+		all[k], m.Classes[k] = k, all[k:k+1]
 	}
 	return m
 }

@@ -64,5 +64,8 @@ func Apply(ctx context.Context, draws Draws, rules *fol.Rules) (*Result, error) 
 	r.ESS, r.ParetoK = effectiveSize(r.Weights), paretoK(ratios(projection.LogTilt(0), p))
 	r.Trusted, r.Warnings = r.judge(p, demands)
 	r.Warnings = slices.Concat(r.Warnings, posterior.Shortfalls(r.Rules), program.Warnings(), draws.gaps())
+	if len(demands) == 0 {
+		r.Warnings = append(r.Warnings, "there are no rules, so the weights are unchanged")
+	}
 	return r, ctx.Err()
 }

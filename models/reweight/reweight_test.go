@@ -140,6 +140,7 @@ func TestBadInput(t *testing.T) {
 		{weighted(0, 0), "draw.x > 0", "every draw has weight 0"},
 		{drawsOf(1, math.NaN()), "draw.x > 0", `draw 2 has no value for "x"`},
 		{drawsOf(1, math.Inf(1)), "draw.x mean 1..2", "not a finite number"},
+		{drawsOf(1, 2), "draw.x share 0.5", `give the rule a "mean"`},
 		{drawsOf(1, 2), "draw.x > 1 weight learned", "learned"},
 		{drawsOf(1, 2), "draw.x > 1 share learned", "learned"},
 	} {
