@@ -3,6 +3,7 @@ package posterior
 import (
 	"context"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
@@ -32,12 +33,14 @@ const (
 // pull: the rule's expected score on each outcome, given the other sites' probabilities.
 type meanField struct {
 	*solver
-	clusters []*cluster
-	field    *Field
-	memberOf []int32   // for each site; −1 unless it is a member in one of the clusters
-	pulls    []float64 // members × outcomes
-	strength []float64 // each rule's multiplier, so far
-	rules    []int     // those with a part in the clusters
+	clusters  []*cluster
+	field     *Field
+	memberOf  []int32   // for each site; −1 unless it is a member in one of the clusters
+	pulls     []float64 // members × outcomes
+	lastSteps []float64 // likewise, for members of chains
+	paces     []float64 // the part of a step that each of those takes
+	strength  []float64 // each rule's multiplier, so far
+	rules     []int     // those with a part in the clusters
 
 	pull, local []float64 // room for one row each
 }
@@ -48,6 +51,9 @@ func newMeanField(s *solver, clusters []*cluster, memberOf []int32) *meanField {
 		strength: make([]float64, len(s.features)), pull: make([]float64, s.Outcomes), local: make([]float64, s.Outcomes),
 	}
 	m.pulls = make([]float64, len(m.field.Sites())*s.Outcomes)
+	if s.steps != nil {
+		m.lastSteps, m.paces = make([]float64, len(m.pulls)), slices.Repeat([]float64{1}, len(m.field.Sites()))
+	}
 	for _, j := range s.joints {
 		for _, site := range j.sites {
 			memberOf[site] = -1
@@ -88,7 +94,7 @@ func (m *meanField) addScores(scores []float64) {
 }
 
 // members yields the site and the number of each member in a run.
-func (m *meanField) members(r run) func(func(int32, int) bool) {
+func (m *meanField) members(r run) iter.Seq2[int32, int] {
 	return func(yield func(int32, int) bool) {
 		for site := r.start; site < r.end; site++ {
 			if member := m.memberOf[site]; member >= 0 && !yield(site, int(member)) {
@@ -113,16 +119,13 @@ func (m *meanField) solve(ctx context.Context) error {
 	for i, l := range m.sought {
 		pacers[i].Mu = max(-hardPull, min(m.mu[l], hardPull))
 	}
-	resting, changing := make([]bool, len(m.clusters)), false
+	resting, growing, onTarget := make([]bool, len(m.clusters)), false, false
 	for range maxSweeps {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		for i, l := range m.sought {
-			m.mu[l], m.strength[l] = pacers[i].Mu, pacers[i].Mu
-		}
-		grew := changing
-		if changing = m.strengthen(); len(pacers) > 0 || grew && !changing {
+		grew := growing
+		if growing = m.strengthen(); m.follow(pacers) || grew && !growing {
 			if err := m.settleAll(); err != nil {
 				return err
 			}
@@ -130,18 +133,30 @@ func (m *meanField) solve(ctx context.Context) error {
 			clear(resting)
 		}
 		for i, c := range m.clusters {
-			if changing {
+			if growing || !onTarget {
 				m.sweep(c, roughly)
 			} else if !resting[i] {
 				resting[i] = m.sweep(c, atRest/10) < atRest
 			}
 		}
-		if onTarget := m.pace(pacers); onTarget && !changing && !slices.Contains(resting, false) {
-			return nil
+		// Once the targets are met, they need no second look until the sites have come to rest.
+		if rested := !slices.Contains(resting, false); rested || !onTarget {
+			if onTarget = m.pace(pacers); onTarget && rested {
+				return nil
+			}
 		}
 	}
 	m.Warnings = append(m.Warnings, fmt.Sprintf("mean field was still moving after %d sweeps", maxSweeps))
 	return nil
+}
+
+// follow takes the pacers' multipliers, and reports whether any has moved.
+func (m *meanField) follow(pacers []Pacer) (moved bool) {
+	for i, l := range m.sought {
+		moved = moved || m.mu[l] != pacers[i].Mu
+		m.mu[l], m.strength[l] = pacers[i].Mu, pacers[i].Mu
+	}
+	return moved
 }
 
 func (m *meanField) warn() {
@@ -195,7 +210,7 @@ func (m *meanField) strengthen() (changed bool) {
 		if m.forbids(l) {
 			full = hardPull
 		}
-		if m.strength[l] < full {
+		if m.strength[l] < full && !slices.Contains(m.sought, l) {
 			m.strength[l], changed = min(full, m.strength[l]*pullGrowth), true
 		}
 	}
@@ -208,7 +223,7 @@ func (m *meanField) sweep(c *cluster, negligible float64) (largest float64) {
 	for _, r := range c.runs {
 		change := 0.0
 		for site, member := range m.members(r) {
-			change = max(change, m.update(site, member))
+			change = max(change, m.update(site, member, r.len() > 1))
 		}
 		if largest = max(largest, change); change > negligible || r.len() == 1 {
 			m.settle(r)
@@ -218,32 +233,47 @@ func (m *meanField) sweep(c *cluster, negligible float64) (largest float64) {
 	return largest
 }
 
-// update sets a member's pull. The field learns at once what that alone does to the member, since
-// members of one chain that all moved together would overshoot, and swap places for ever.
-// It returns the largest change in a probability.
-func (m *meanField) update(site int32, member int) (change float64) {
-	clear(m.pull)
+// update moves a member's pull to what the field asks for, and returns how far that is from rest,
+// in probability. The field learns at once what the pull alone does to the member, since members of
+// one chain that all moved together would swap places for ever.
+func (m *meanField) update(site int32, member int, chained bool) (change float64) {
+	step, pull, q := m.pull, m.pullOn(site), m.row(m.Q, site)
+	floats.ScaleTo(step, -1, pull)
 	for _, tie := range m.field.Ties(member) {
-		m.field.AddTerm(tie, m.strength[tie.Rule], m.pull)
+		m.field.AddTerm(tie, m.strength[tie.Rule], step)
 	}
-	old, q := m.pullOn(site), m.row(m.Q, site)
-	floats.SubTo(m.local, m.pull, old)
-	least, greatest := extremes(m.local, q)
+	least, greatest := extremes(step, q)
 	if greatest-least < atRest {
 		return 0
 	}
-	for k, shift := range m.local {
-		m.local[k] = q[k] * math.Exp(min(shift-greatest, 0))
+	pace := 1.0
+	if chained {
+		pace = m.damp(member, step)
+	}
+	floats.AddScaled(pull, pace, step)
+	for k := range q {
+		m.local[k] = q[k] * math.Exp(pace*min(step[k]-greatest, 0))
 	}
 	total := floats.Sum(m.local)
-	for k := range m.local {
-		m.local[k] /= total
+	for k, weight := range m.local {
+		change, q[k] = max(change, math.Abs(weight/total-q[k])), weight/total
 	}
-	change = floats.Distance(m.local, q, math.Inf(1))
-	copy(old, m.pull)
-	copy(q, m.local)
 	m.field.Set(member, q)
-	return change
+	return change / pace
+}
+
+// damp returns the part of a step to take. A chain hands a member's pull on to neighbours that the
+// field takes for independent, so it can overshoot; each turn back halves its steps.
+func (m *meanField) damp(member int, step []float64) float64 {
+	const recovery, leastPace = 1.2, 1e-3
+	last, pace := m.row(m.lastSteps, int32(member)), &m.paces[member]
+	if floats.Dot(last, step) < floats.Sum(last)*floats.Sum(step)/float64(len(step)) { // constants have no say
+		*pace = max(*pace/2, leastPace)
+	} else {
+		*pace = min(*pace*recovery, 1)
+	}
+	copy(last, step)
+	return *pace
 }
 
 // pace steps the sought multipliers, and reports whether all were on target.
@@ -267,6 +297,7 @@ func (m *meanField) pace(pacers []Pacer) (onTarget bool) {
 		}
 	}
 	m.cashIn(scores)
+	m.publishAll()
 	m.addScores(scores)
 	m.eachTerm(func(rule int, site int32, term []float64) { variances[rule] += varianceOf(term, m.row(m.Q, site)) })
 
