@@ -14,6 +14,7 @@ type documents struct {
 	textName    string // of the first file's text column
 	names       []string
 	cells       [][]string // by column, then document
+	untrimmed   bool       // the cells are as given, since few columns are ever asked for
 	ids, labels []string   // nil without such a column
 	place       func(d int) string
 }
@@ -46,10 +47,14 @@ func (docs *documents) addTexts(texts []string) {
 }
 
 func (docs *documents) column(name string) []string {
-	if i := table.Index(docs.names, name); i >= 0 {
+	switch i := table.Index(docs.names, name); {
+	case i < 0:
+		return nil
+	case docs.untrimmed:
+		return trimmed(docs.cells[i])
+	default:
 		return docs.cells[i]
 	}
-	return nil
 }
 
 // TextColumn returns the name of the column that the documents came from, or "" after [New].

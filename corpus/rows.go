@@ -21,6 +21,7 @@ type Rows struct {
 	Place func(row int) string
 
 	// Sequence names a column, if the rows are tokens: consecutive rows that share its cell are a sentence.
+	// A blank cell stands for the one above it.
 	Sequence string
 	// Document groups consecutive sentences likewise. By default each sentence is a document.
 	Document string
@@ -37,16 +38,13 @@ func FromRows(rows Rows, o Options) (*Corpus, error) {
 	if err := rows.check(o); err != nil {
 		return nil, err
 	}
-	docs := documents{names: rows.Columns, place: rows.Place}
+	docs := documents{names: rows.Columns, cells: rows.Cells, untrimmed: true, place: rows.Place}
 	if docs.place == nil {
 		docs.place = func(row int) string { return fmt.Sprintf("row %d", row+1) }
 	}
 	text := table.Index(rows.Columns, cmp.Or(o.TextColumn, "text"))
-	for _, cells := range rows.Cells {
-		docs.cells = append(docs.cells, trimmed(cells))
-	}
 	if text >= 0 {
-		docs.texts, docs.textName = docs.cells[text], rows.Columns[text]
+		docs.texts, docs.textName = trimmed(docs.cells[text]), rows.Columns[text]
 	} else {
 		docs.texts = make([]string, rows.Len)
 	}
@@ -97,15 +95,17 @@ func fromTokens(tokens documents, sentence, document []string, a *analyzer, o Op
 	c := &Corpus{tokenRows: &tokens, analyzer: a, threads: o.Threads, tokenForms: make([]int32, n), tokenWords: make([]Word, n)}
 	var forms interner
 	var sentences []int32
+	var inSentence, inDocument string
 	for i, text := range tokens.texts {
 		c.tokenForms[i], _ = forms.add(text)
-		newDocument := i == 0 || document[i] != document[i-1]
+		newDocument := i == 0 || cmp.Or(document[i], inDocument) != inDocument
 		if newDocument {
 			c.starts = append(c.starts, int32(i))
 		}
-		if newDocument || sentence[i] != sentence[i-1] {
+		if newDocument || cmp.Or(sentence[i], inSentence) != inSentence {
 			sentences = append(sentences, int32(i))
 		}
+		inSentence, inDocument = cmp.Or(sentence[i], inSentence), cmp.Or(document[i], inDocument)
 	}
 	c.starts, sentences = append(c.starts, int32(n)), append(sentences, int32(n))
 	c.forms = forms.strings()
@@ -124,7 +124,7 @@ func fromTokens(tokens documents, sentence, document []string, a *analyzer, o Op
 
 // gather joins runs of rows into documents, which take the cells of their first rows.
 func (docs *documents) gather(starts []int32) documents {
-	joined := documents{textName: docs.textName, names: docs.names, cells: make([][]string, len(docs.names))}
+	joined := documents{textName: docs.textName, names: docs.names, untrimmed: true, cells: make([][]string, len(docs.names))}
 	joined.place = func(d int) string { return docs.place(int(starts[d])) }
 	for d, start := range starts[:len(starts)-1] {
 		text := strings.Join(docs.texts[start:starts[d+1]], " ")

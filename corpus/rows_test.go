@@ -11,7 +11,7 @@ import (
 func TestRowsAsTokens(t *testing.T) {
 	rows := corpus.Rows{Len: 5, Columns: []string{"doc", "sentence", "text", "pos"}, Sequence: "sentence", Document: "doc", Cells: [][]string{
 		{"a", "a", "a", "b", "b"},
-		{"1", "1", "2", "2", "2"},
+		{"1", "", "2", "2", "2"},
 		{"Didn't", "room.The", "", "New York", "didn't"},
 		{"V", " N", "X", "P", "V"},
 	}}

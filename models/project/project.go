@@ -3,7 +3,9 @@
 package project
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -79,7 +81,9 @@ func Apply(ctx context.Context, in Input, rules *fol.Rules, cfg Config) (*Result
 	if err != nil {
 		return nil, err
 	}
-	r.Warnings = append(r.Warnings, warnings...)
+	if r.Warnings = append(r.Warnings, warnings...); len(features) == 0 {
+		r.Warnings = append(r.Warnings, "there are no rules, so the probabilities stay as they were")
+	}
 	if first := slices.IndexFunc(features, func(f fol.Feature) bool { return posterior.Learns(f.Rule) }); first >= 0 {
 		if unknownLabel != nil {
 			return nil, unknownLabel
@@ -119,7 +123,28 @@ func newModel(in Input, cfg Config) (*model, error) {
 	if m.docs, err = corpus.FromRows(m.Rows, m.Options); err != nil {
 		return nil, err
 	}
+	if m.Sequence != "" {
+		m.checkOrder()
+	}
 	return m, m.normalise()
+}
+
+// checkOrder warns of a sentence whose rows are not together, as after sorting by another column.
+func (m *model) checkOrder() {
+	sentence, _ := m.docs.TokenColumn(m.Sequence)
+	document, _ := m.docs.TokenColumn(cmp.Or(m.Document, m.Sequence))
+	seen := map[[2]string]bool{}
+	for start := 0; start < len(sentence); _, start = m.docs.Sentence(start) {
+		first, _ := m.docs.Span(m.docs.DocumentOf(start))
+		key := [2]string{document[first], sentence[start]}
+		if seen[key] {
+			m.warnings = append(m.warnings, fmt.Sprintf(
+				"%s: sentence %.60q comes again after others, and counts as a new one; keep a sentence's rows together, or pass --document if the numbers start again",
+				m.place(start), key[1]))
+			return
+		}
+		seen[key] = true
+	}
 }
 
 func (m *model) row(row int) []float64 { return m.P[row*len(m.Classes):][:len(m.Classes)] }
