@@ -120,7 +120,7 @@ func (m *meanField) solve(ctx context.Context) error {
 		pacers[i].Mu = max(-hardPull, min(m.mu[l], hardPull))
 	}
 	resting, growing, onTarget := make([]bool, len(m.clusters)), false, false
-	for range maxSweeps {
+	for sweep := range maxSweeps {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -136,7 +136,8 @@ func (m *meanField) solve(ctx context.Context) error {
 			if growing || !onTarget {
 				m.sweep(c, roughly)
 			} else if !resting[i] {
-				resting[i] = m.sweep(c, atRest/10) < atRest
+				change := m.sweep(c, atRest/10)
+				resting[i] = change < atRest || sweep > maxSweeps/2 && change < roughly // near a tie, rest comes very slowly
 			}
 		}
 		// Once the targets are met, they need no second look until the sites have come to rest.

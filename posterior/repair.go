@@ -1,14 +1,18 @@
 package posterior
 
 import (
+	"iter"
 	"math"
 	"slices"
 
 	"github.com/regbayes/regbayes/internal/suggest"
 )
 
-// maxRepairs bounds the rounds of search for outcomes that obey the hard rules.
-const maxRepairs = 60
+// The search for outcomes that obey the hard rules moves single sites, and now and then whole parts.
+const (
+	roundsAlone = 20
+	maxRepairs  = 4 * roundsAlone
+)
 
 // obey makes the best outcomes, and then the probabilities, obey the hard rules that link sites.
 // Mean field alone promises neither.
@@ -54,8 +58,9 @@ func (m *meanField) repair(c *cluster, decoded *Field) error {
 		if round == maxRepairs {
 			return m.impasse(c, parts)
 		}
-		if round == maxRepairs/2 {
-			m.unify(c, decoded, parts)
+		if round%roundsAlone == roundsAlone-1 {
+			m.regroup(c, decoded, parts)
+			continue
 		}
 		for part := range parts {
 			fines[part] = 2 * max(fines[part], firstPull)
@@ -70,37 +75,67 @@ func (m *meanField) repair(c *cluster, decoded *Field) error {
 	}
 }
 
-// unify gives all the rows of a broken part one outcome, the likeliest that mends it, if any does.
-// Single moves cannot shift the border between two stretches of rows that should agree.
-func (m *meanField) unify(c *cluster, decoded *Field, parts map[rulePart]bool) {
-	rows := map[rulePart][]int32{}
-	for _, r := range c.runs {
-		for site, member := range m.members(r) {
-			for _, tie := range decoded.Ties(member) {
-				if part := (rulePart{int(tie.Rule), decoded.Part(tie)}); parts[part] && r.len() == 1 {
-					rows[part] = append(rows[part], site)
-				}
+// hardParts yields the parts of hard rules that a site is in.
+func (m *meanField) hardParts(site int32) iter.Seq[rulePart] {
+	return func(yield func(rulePart) bool) {
+		for _, tie := range m.field.Ties(int(m.memberOf[site])) {
+			if m.forbids(int(tie.Rule)) && !yield(rulePart{int(tie.Rule), m.field.Part(tie)}) {
+				return
 			}
 		}
 	}
+}
+
+// regroup tries to unify each hard part that has a row in a broken one. Rows that must agree cannot
+// change one at a time, nor can the border between two stretches of them.
+func (m *meanField) regroup(c *cluster, decoded *Field, brokenParts map[rulePart]bool) {
+	rows, troubled := map[rulePart][]int32{}, map[rulePart]bool{}
+	for _, r := range c.runs {
+		if r.len() > 1 {
+			continue
+		}
+		for part := range m.hardParts(r.start) {
+			rows[part] = append(rows[part], r.start)
+			troubled[part] = troubled[part] || m.inAny(int(m.memberOf[r.start]), brokenParts)
+		}
+	}
 	for _, part := range c.parts {
-		best, bestLog := int32(-1), math.Inf(-1)
-		for k := range int32(m.Outcomes) {
-			log := 0.0
-			for _, site := range rows[part] {
-				log += math.Log(m.row(m.P, site)[k]) + m.unary[site].score[k]
-				m.fix(decoded, m.memberOf[site], k)
-			}
-			if log > bestLog && decoded.PartScore(part.rule, part.part) >= broken {
-				best, bestLog = k, log
-			}
+		if troubled[part] {
+			m.unify(rows[part], decoded)
 		}
-		for _, site := range rows[part] {
-			if best >= 0 {
-				m.Best[site] = best
-			}
-			m.fix(decoded, m.memberOf[site], m.Best[site])
+	}
+}
+
+// unify gives rows one outcome, if that breaks less than they do now: the likeliest that breaks least.
+func (m *meanField) unify(rows []int32, decoded *Field) {
+	touched := map[rulePart]bool{}
+	for _, site := range rows {
+		for part := range m.hardParts(site) {
+			touched[part] = true
 		}
+	}
+	hardScore := func() (score float64) { // in units that add up exactly, in any order
+		for part := range touched {
+			score += math.Round(decoded.PartScore(part.rule, part.part) * (1 << 20))
+		}
+		return score
+	}
+	best, bestScore, bestLog := int32(-1), hardScore(), math.Inf(1)
+	for k := range int32(m.Outcomes) {
+		log := 0.0
+		for _, site := range rows {
+			log += math.Log(m.row(m.P, site)[k]) + m.unary[site].score[k]
+			m.fix(decoded, m.memberOf[site], k)
+		}
+		if score := hardScore(); !math.IsInf(log, -1) && (score > bestScore || score == bestScore && log > bestLog) {
+			best, bestScore, bestLog = k, score, log
+		}
+	}
+	for _, site := range rows {
+		if best >= 0 {
+			m.Best[site] = best
+		}
+		m.fix(decoded, m.memberOf[site], m.Best[site])
 	}
 }
 

@@ -206,6 +206,15 @@ func TestMeanFieldDecodesWithinHardRules(t *testing.T) {
 	}
 }
 
+func TestMeanFieldMovesGroupsTogether(t *testing.T) {
+	for seed := range uint64(30) {
+		s := apply(t, randomTable(seed, 45, 60), `
+			rule same:  forall d, e: d.g = e.g -> label(d) = label(e) hard
+			rule apart: forall d, e: d.n = 1 and e.n = 1 -> label(d) != label(e) hard`, 15)
+		require.ElementsMatch(t, []int32{0, 1, 2}, slices.Compact(s.Best))
+	}
+}
+
 func TestMeanFieldMeetsShares(t *testing.T) {
 	for _, text := range []string{
 		`rule same: forall d, e: d.g = e.g -> label(d) = label(e) share 0.6`,
