@@ -54,6 +54,8 @@ func (c *compiler) order(op string, left, right *node) numberFunc {
 func (n *node) sides() (subject, object *node) {
 	rank := func(side *node) int {
 		switch kind := side.kind(); {
+		case kind == setKind:
+			return 0
 		case side.unknown:
 			return 4
 		case kind == wordKind:

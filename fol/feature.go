@@ -104,5 +104,5 @@ type Link struct {
 	Weight  float64
 
 	sites []int32
-	vars  []int
+	vars  []int // the outer variables' values
 }

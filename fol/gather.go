@@ -67,6 +67,7 @@ func (l *listing) link(groundings []grounding) *Links {
 	out.Sites = slices.Clone(slices.Compact(out.Sites))
 
 	tables, sets := make([]*Table, len(l.tables)), disjoint.New(len(out.Sites))
+	out.Links = make([]Link, 0, len(groundings))
 	for _, g := range groundings {
 		link := Link{Weight: float64(g.weight), sites: l.of(g), Members: make([]int32, g.end-g.start)}
 		for i, site := range link.sites {
@@ -86,12 +87,17 @@ func (l *listing) link(groundings []grounding) *Links {
 
 	p, e := l.plan, l.newEnv()
 	out.Score = func(link *Link, outcomes []int32) float64 {
-		copy(e.vars, link.vars)
+		for i, v := range p.outer {
+			e.vars[v.slot] = link.vars[i]
+		}
 		e.sites, e.outcomes = link.sites, e.outcomes[:0]
 		for _, outcome := range outcomes {
 			e.outcomes = append(e.outcomes, p.merge.Classes[outcome][0])
 		}
-		return p.score(p.value(e))
+		if score := p.score(p.value(e)); isFinite(score) {
+			return score
+		}
+		return 0
 	}
 	return out
 }

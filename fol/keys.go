@@ -35,7 +35,7 @@ func (c *compiler) keyPair(left, right *node) (a, b numberFunc) {
 		if a, b = c.textKey(left, right, numbers), c.textKey(right, left, numbers); a != nil && b != nil {
 			return a, b
 		}
-	case l == numberKind || r == numberKind:
+	case (l == numberKind || r == numberKind) && l != setKind && r != setKind:
 		return c.numberKey(left), c.numberKey(right)
 	}
 	return nil, nil

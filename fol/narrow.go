@@ -2,6 +2,9 @@ package fol
 
 import "slices"
 
+// maxScans limits the passes over the data that a narrowing is worth.
+const maxScans = 16
+
 // A narrowing finds a variable's candidates from the parts of a formula that speak of it alone.
 type narrowing struct {
 	*compiler
@@ -9,10 +12,32 @@ type narrowing struct {
 	mayScan bool // try every value, where there is no index
 }
 
-// candidates are values in ascending order, listed only if they are the cheapest choice.
+// candidates are the union of some ascending lists, made only if they are the cheapest choice.
 type candidates struct {
-	cost int
-	list func() []int32
+	cost  int
+	lists []func() []int32
+}
+
+func candidatesOf(cost int, list func() []int32) *candidates {
+	return &candidates{cost, []func() []int32{list}}
+}
+
+// choose returns the candidates, or without any every value of the sort.
+func (w *world) choose(sort kind, c *candidates) options {
+	all := w.all(sort)
+	if c == nil || len(c.lists) > 1 && c.cost > maxScans*w.size() {
+		return all
+	}
+	union := c.lists[0]()
+	if len(c.lists) > 1 {
+		union = slices.Clone(union)
+		for _, list := range c.lists[1:] {
+			union = append(union, list()...)
+		}
+		slices.Sort(union)
+		union = slices.Compact(union)
+	}
+	return listed(union)
 }
 
 // unless returns the values outside which n surely has the value, 0 or 1; nil if it cannot tell.
@@ -31,13 +56,13 @@ func (w narrowing) unless(n *node, value float64) *candidates {
 		return combine(value == 1, w.unless(n.args[0], 1-value), w.unless(n.args[1], value))
 	}
 	if v, words := w.wordTest(n); v == w.v && value == truthOf(n.op == "!=") {
-		return &candidates{len(words.covered), func() []int32 { return words.covered }}
+		return candidatesOf(len(words.covered), func() []int32 { return words.covered })
 	}
 	if !w.mayScan || !w.dependsOnlyOn(n, w.v) {
 		return nil
 	}
 	truth := w.observe(n, w.truth)
-	return &candidates{len(w.docs.Tokens()) + w.docs.Len(), func() (kept []int32) {
+	return candidatesOf(w.size(), func() (kept []int32) {
 		all, e := w.all(w.v.sort), w.newEnv()
 		for i := range all.count() {
 			if e.vars[w.v.slot] = all.at(i); truth(e) != value {
@@ -45,7 +70,7 @@ func (w narrowing) unless(n *node, value float64) *candidates {
 			}
 		}
 		return kept
-	}}
+	})
 }
 
 // combine joins the candidates of two operands, where either one settles the result or both must.
@@ -58,11 +83,7 @@ func combine(eitherSettles bool, a, b *candidates) *candidates {
 	case a == nil || b == nil:
 		return nil
 	}
-	return &candidates{a.cost + b.cost, func() []int32 {
-		both := slices.Concat(a.list(), b.list())
-		slices.Sort(both)
-		return slices.Compact(both)
-	}}
+	return &candidates{a.cost + b.cost, slices.Concat(a.lists, b.lists)}
 }
 
 // wordTest returns the variable whose word n compares with a list, and the list's matches.

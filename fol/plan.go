@@ -7,6 +7,9 @@ import (
 	"github.com/regbayes/regbayes/corpus"
 )
 
+// maxOuter limits the variables that a rule's own foralls bind.
+const maxOuter = 8
+
 // A plan is a checked rule, with its loops over the outer variables.
 type plan struct {
 	Rule
@@ -26,6 +29,9 @@ func newPlan(w *world, rule Rule, formula *node) *plan {
 	p := &plan{Rule: rule, world: w, formula: formula, body: formula}
 	for ; p.body.op == "forall"; p.body = p.body.args[0] {
 		p.binders, p.outer = append(p.binders, p.body), append(p.outer, p.body.variable)
+	}
+	if len(p.outer) > maxOuter {
+		p.binders[maxOuter].at.fail("a rule binds at most %d variables at its start; split it", maxOuter)
 	}
 	p.direct = p.compiler()
 	p.direct.direct = true
@@ -62,12 +68,19 @@ func (p *plan) neutral() float64 {
 	return 1
 }
 
-// score turns a value into what a Feature holds.
-func (p *plan) score(value float64) float64 { return value - truthOf(!p.Target.Mean) }
+// score turns a value into what a Feature holds. A truth is rounded, so that an error in its last
+// bit neither breaks a tautology nor tells "a and b" from "b and a".
+func (p *plan) score(value float64) float64 {
+	const precision = 1e12
+	if p.Target.Mean {
+		return value
+	}
+	return (math.Round(value*precision) - precision) / precision
+}
 
 // counts reports whether a grounding with these scores counts: it is not vacuous, and lacks no number.
 func (p *plan) counts(scores []float64) bool {
-	if slices.ContainsFunc(scores, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }) {
+	if slices.ContainsFunc(scores, func(x float64) bool { return !isFinite(x) }) {
 		if p.Draws != nil {
 			p.at.fail("rule %s is not a finite number in some draws; leave those out, or bound it with a share", p.Name)
 		}
@@ -75,6 +88,8 @@ func (p *plan) counts(scores []float64) bool {
 	}
 	return p.Target.Mean || p.Draws != nil || slices.ContainsFunc(scores, func(x float64) bool { return x != 0 })
 }
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
 // outerSpans returns the spans that the outer variables fix. A grounding needs them not to be empty.
 func (p *plan) outerSpans() (spans []*node) {
@@ -120,6 +135,8 @@ func (p *plan) listed() (entries [][]corpus.Word) {
 // ground tries the shapes from the cheapest on. The last takes any formula.
 func (p *plan) ground() Feature {
 	f := Feature{Rule: p.Rule}
+	p.innerSteps = p.maxInnerSteps()
+	defer func() { p.innerSteps = math.MaxInt }()
 	if !p.groundPairs(&f) && !p.groundProducts(&f) {
 		p.groundListed(&f)
 	}

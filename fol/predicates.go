@@ -58,25 +58,3 @@ func (c *compiler) neighbour(n *node) numberFunc {
 		return truthOf(ok && found.start-at <= reach)
 	}
 }
-
-// maxNesting limits inner quantifiers, each of which multiplies the work by the length of its range.
-const maxNesting = 4
-
-// quantifier compiles an inner exists or forall, which are "or" and "and" over their range.
-func (c *compiler) quantifier(n *node) numberFunc {
-	defer c.enter(n)()
-	if len(c.bound)-c.outer > maxNesting {
-		n.at.fail("more than %d inner quantifiers nest here; split the rule", maxNesting)
-	}
-	neutral := truthOf(n.op == "forall")
-	body, loop := c.truth(n.args[0]), c.level(n, n.args[0], neutral)
-	return func(e *env) float64 {
-		departure := 0.0 // from neutral
-		for o, i := loop.options(e), 0; i < o.count() && departure < 1; i++ {
-			if loop.admits(e, o.at(i)) {
-				departure += math.Abs(body(e) - neutral)
-			}
-		}
-		return math.Abs(neutral - min(departure, 1))
-	}
-}

@@ -5,6 +5,15 @@ import (
 	"math"
 )
 
+// intern numbers keys in order of first occurrence.
+func intern[K comparable](numbers map[K]int, key K) int {
+	n, ok := numbers[key]
+	if !ok {
+		n, numbers[key] = len(numbers), len(numbers)
+	}
+	return n
+}
+
 // A memo numbers the distinct rows of values that it is shown. Rows come in runs, so it tries the
 // last one first.
 type memo struct {
@@ -65,43 +74,10 @@ func (p *plan) tabulate(value numberFunc, e *env) (scores []float64) {
 	return scores
 }
 
-// sparse keeps only the scores that differ from the commonest.
-func (m Merge) sparse(scores []float64, sites int) *Table {
-	t, counts := &Table{}, map[float64]int{}
-	for _, score := range scores {
-		if counts[score]++; counts[score] > counts[t.Usual] {
-			t.Usual = score
-		}
+// limitScores refuses a rule whose tables hold too many scores in all.
+func (p *plan) limitScores(scores int) {
+	const maxScores = 1 << 25
+	if scores > maxScores {
+		p.at.fail("rule %s needs more than %d distinct scores; round the numbers that it reads, or narrow it", p.Name, maxScores)
 	}
-	for i, score := range scores {
-		if score == t.Usual {
-			continue
-		}
-		t.Extras, t.Outcomes = append(t.Extras, score-t.Usual), append(t.Outcomes, make([]int32, sites)...)
-		for site, rest := 1, i; site <= sites; site, rest = site+1, rest/len(m.Classes) {
-			t.Outcomes[len(t.Outcomes)-site] = int32(rest % len(m.Classes))
-		}
-	}
-	return t
-}
-
-// dense spreads the scores of one or two sites over the model's own outcomes.
-func (m Merge) dense(scores []float64, sites, outcomes int) []float64 {
-	if sites == 1 {
-		row := make([]float64, outcomes)
-		for i, class := range m.Classes {
-			for _, k := range class {
-				row[k] = scores[i]
-			}
-		}
-		return row
-	}
-	table := make([]float64, outcomes*outcomes)
-	for i, class := range m.Classes {
-		row := m.dense(scores[i*len(m.Classes):], 1, outcomes)
-		for _, k := range class {
-			copy(table[k*outcomes:], row)
-		}
-	}
-	return table
 }

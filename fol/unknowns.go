@@ -1,64 +1,13 @@
 package fol
 
 import (
-	"cmp"
-	"fmt"
 	"math"
-	"regexp"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/regbayes/regbayes/internal/suggest"
 	"github.com/regbayes/regbayes/internal/table"
 )
-
-// A Domain says what a model infers, and so what rules may ask of it. Set one of its first four fields.
-type Domain struct {
-	Topics int         // the outcomes of topic(i)
-	Labels []string    // of label(d)
-	Tags   []string    // of tag(i)
-	Draws  []Parameter // draw.name: one site, whose outcomes are the draws
-
-	// Scheme is how Tags mark spans, for valid_tags(): IOB1, IOB2, BIOES or BILOU. By default the tags
-	// decide, and B- and I- alone mean IOB2 unless a type has no B-.
-	Scheme string
-	// Probabilities holds the model's own beliefs, sites × outcomes, for near(i, j).
-	Probabilities []float64
-
-	// Fitted holds the rules that a model was fitted with, when rules are applied to new data. Their
-	// names for the topics stand, and other rules cannot move them.
-	Fitted *Rules
-	// Saved marks rules that were written for other data. One that needs an absent column or predicate
-	// is skipped with a warning, unless it is hard, and words that never occur go unremarked.
-	Saved bool
-}
-
-// A Parameter is one column of posterior draws.
-type Parameter struct {
-	Name   string
-	Values []float64
-}
-
-// An inference is what kind of unknown a domain has.
-type inference struct {
-	atoms []string // the functions that read it
-	sort  kind     // of its sites
-	usage string
-}
-
-func (d Domain) inference() (inference, int) {
-	switch {
-	case d.Labels != nil:
-		return inference{[]string{"label"}, documentSort, "label(d)"}, len(d.Labels)
-	case d.Tags != nil:
-		return inference{[]string{"tag", "kind", "near"}, tokenSort, "tag(i) or kind(i)"}, len(d.Tags)
-	case len(d.Draws) > 0:
-		return inference{usage: "draw.NAME"}, len(d.Draws[0].Values)
-	}
-	return inference{[]string{"topic"}, tokenSort, "topic(i)"}, d.Topics
-}
 
 // isAtom reports whether n itself reads an unknown.
 func (n *node) isAtom() bool { return n.op == opCall && builtins[n.text].unknown || n.isDraw() }
@@ -69,25 +18,6 @@ func (n *node) isDraw() bool {
 
 func (n *node) isCategory() bool {
 	return n.op == opCall && (n.kind() == topicKind || n.kind() == labelKind)
-}
-
-// checkAtoms refuses a formula that speaks of what the model does not infer, or of nothing that it does.
-func (w *world) checkAtoms(rule Rule, formula *node) {
-	formula.walk(func(n *node) bool {
-		switch {
-		case n.isCall("agrees") || n.isCall("prob"):
-			n.at.fail("%s needs a network to run on the span; here rules speak of %s", builtins[n.text].usage, w.usage)
-		case n.isDraw() && w.Draws == nil, n.isAtom() && !n.isDraw() && !slices.Contains(w.atoms, n.text):
-			n.at.fail("this model does not infer that; its rules speak of %s", w.usage)
-		case n.variable != nil && w.docs == nil:
-			n.at.fail("draws have no documents or tokens; write the rule without variables, as in draw.tau < 5")
-		}
-		return true
-	})
-	if !formula.unknown {
-		(&compiler{world: w, direct: true}).number(formula) // a misspelt name is the likelier fault
-		rule.at.fail("rule %s says nothing about what the model infers; use %s", rule.Name, w.usage)
-	}
 }
 
 // outcome compiles an atom as the outcome at its site, or nowhere.
@@ -105,93 +35,6 @@ func (c *compiler) outcome(atom *node) placeFunc {
 func (c *compiler) byOutcome(atom *node, values []float64, missing float64) numberFunc {
 	c.distinguish(values)
 	return cellValue(values, c.outcome(atom), missing)
-}
-
-// distinguish records that the formula can tell apart outcomes whose values differ.
-func (c *compiler) distinguish(values []float64) {
-	type split struct {
-		class int
-		value float64
-	}
-	if c.classOf == nil {
-		c.classOf = make([]int, len(values))
-	}
-	classes := map[split]int{}
-	for k, value := range values {
-		c.classOf[k] = intern(classes, split{c.classOf[k], value})
-	}
-}
-
-// intern numbers keys in order of first occurrence.
-func intern[K comparable](numbers map[K]int, key K) int {
-	n, ok := numbers[key]
-	if !ok {
-		n, numbers[key] = len(numbers), len(numbers)
-	}
-	return n
-}
-
-func (c *compiler) merge() (m Merge) {
-	for k, class := range c.classOf {
-		if class == len(m.Classes) {
-			m.Classes = append(m.Classes, nil)
-		}
-		m.Classes[class] = append(m.Classes[class], k)
-	}
-	slices.SortStableFunc(m.Classes, func(a, b []int) int { return len(b) - len(a) })
-	return m
-}
-
-func unmerged(outcomes int) (m Merge) {
-	all := make([]int, outcomes)
-	m.Classes = make([][]int, outcomes)
-	for k := range all {
-		all[k], m.Classes[k] = k, all[k:k+1]
-	}
-	return m
-}
-
-var spanPrefix = regexp.MustCompile(`^[BIESLU]-`)
-
-// names returns what an atom calls each outcome.
-func (w *world) names(atom string) []string {
-	switch atom {
-	case "topic":
-		return w.topics.shown
-	case "label":
-		return w.Labels
-	case "tag":
-		return w.Tags
-	}
-	kinds := make([]string, len(w.Tags))
-	for k, tag := range w.Tags {
-		kinds[k] = spanPrefix.ReplaceAllString(tag, "")
-	}
-	return kinds
-}
-
-// outcomesNamed returns the outcomes that a name, a number or a pattern with * stands for.
-func (w *world) outcomesNamed(atom, name string) (outcomes []int, err error) {
-	if atom == "topic" {
-		return w.topics.lookup(name)
-	}
-	names, pieces := w.names(atom), strings.Split(strings.ToLower(name), "*")
-	for _, same := range []func(string) bool{
-		func(other string) bool { return other == name },
-		func(other string) bool { return valueKey(other) == valueKey(name) },
-		func(other string) bool { return len(pieces) > 1 && fits(strings.ToLower(other), pieces) },
-	} {
-		for k, other := range names {
-			if same(other) {
-				outcomes = append(outcomes, k)
-			}
-		}
-		if outcomes != nil {
-			return outcomes, nil
-		}
-	}
-	distinct := slices.Compact(slices.Sorted(slices.Values(names)))
-	return nil, fmt.Errorf("no %s named %q; %s", atom, name, suggest.Hint(name, atom+"s", distinct))
 }
 
 // outcomeAmong compiles "topic(i) in {...}", and its like for labels and tags.
@@ -290,48 +133,4 @@ func (c *compiler) near(n *node) numberFunc {
 		distance[int(kind)]--
 		return clampTruth(1 - floats.Norm(distance, 2)/math.Sqrt2)
 	}
-}
-
-// parameterName spells theta[1,2] as Stan's files do: theta.1.2.
-var parameterName = strings.NewReplacer("[", ".", ",", ".", "]", "", " ", "")
-
-// ParameterKey returns one spelling for the names of a parameter, such as theta[1,2] and theta.1.2.
-func ParameterKey(name string) string { return parameterName.Replace(name) }
-
-// Parameters returns the indices in [Domain.Draws] of those that the rules use, in order of first use.
-func (p *Program) Parameters() []int { return slices.Clip(p.world.parameters) }
-
-func (c *compiler) draw(n *node) numberFunc {
-	names := make([]string, len(c.Draws))
-	for i, p := range c.Draws {
-		names[i] = parameterName.Replace(p.Name)
-	}
-	i := table.Index(names, parameterName.Replace(n.text))
-	if i < 0 {
-		for i, p := range c.Draws {
-			names[i] = p.Name
-		}
-		n.at.fail("the draws have no parameter %q; %s", n.text, suggest.Hint(n.text, "parameters", names))
-	}
-	if !slices.Contains(c.parameters, i) {
-		c.parameters = append(c.parameters, i)
-	}
-	values := c.Draws[i].Values
-	return func(e *env) float64 { return values[e.outcomes[0]] }
-}
-
-// scheme names the prelude's definition of valid_tags() for the domain.
-func (d Domain) scheme() (definition string, ok bool) {
-	has := func(prefix string) bool {
-		return slices.ContainsFunc(d.Tags, func(tag string) bool { return strings.HasPrefix(tag, prefix) })
-	}
-	judged := "IOB2"
-	switch {
-	case has("E-") || has("S-") || has("L-") || has("U-"):
-		judged = "BIOES"
-	case slices.ContainsFunc(d.Tags, func(tag string) bool { return strings.HasPrefix(tag, "I-") && !slices.Contains(d.Tags, "B"+tag[1:]) }):
-		judged = "IOB1"
-	}
-	definition, ok = map[string]string{"IOB1": "valid_iob1", "IOB2": "valid_iob2", "BIOES": "valid_bioes", "BILOU": "valid_bioes"}[strings.ToUpper(cmp.Or(d.Scheme, judged))]
-	return definition, ok && slices.ContainsFunc(d.Tags, spanPrefix.MatchString)
 }

@@ -1,6 +1,8 @@
 package fol
 
 import (
+	"math"
+
 	"github.com/regbayes/regbayes/corpus"
 )
 
@@ -24,6 +26,8 @@ type world struct {
 	sentence    span // the last one looked up, and the last document: lookups come in runs
 	document    int
 
+	innerSteps int // that quantifiers may still take in the rule being grounded
+
 	warnings []string
 	warned   map[string]bool
 }
@@ -31,7 +35,7 @@ type world struct {
 func newWorld(docs *corpus.Corpus, domain Domain, topics *topicNames) *world {
 	w := &world{
 		Domain: domain, docs: docs, topics: topics, lexicons: map[bool]*lexicon{}, matches: map[matchKey]*matches{},
-		columns: map[columnKey]*column{}, comparisons: map[*node]numberFunc{}, warned: map[string]bool{},
+		columns: map[columnKey]*column{}, comparisons: map[*node]numberFunc{}, warned: map[string]bool{}, innerSteps: math.MaxInt,
 	}
 	w.inference, w.outcomes = domain.inference()
 	return w
@@ -55,6 +59,14 @@ func (w *world) warnAbsent(at place, describe func() string) {
 	if !w.Saved {
 		w.warn(at, "%s", describe())
 	}
+}
+
+// size is the number of tokens and documents, in proportion to which work is limited.
+func (w *world) size() int {
+	if w.docs == nil {
+		return 0
+	}
+	return len(w.docs.Tokens()) + w.docs.Len()
 }
 
 func (w *world) newEnv() *env { return &env{vars: make([]int, w.variables)} }

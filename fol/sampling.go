@@ -1,0 +1,88 @@
+package fol
+
+import (
+	"math"
+	"math/rand/v2"
+)
+
+// Limits beyond which a seeded sample stands for the groundings.
+const (
+	maxListed   = 1 << 20 // choices of the outer variables, beyond two for each token and document
+	sampleSize  = 1 << 18
+	maxSampled  = 1e18    // the groundings that it may stand for, which must fit an int64
+	maxUntabled = 1 << 22 // Σ sites² × outcomes, over groundings too large for a table
+	minThinned  = 30      // such groundings, for a sample of them to mean anything
+)
+
+// maxSteps is where the outer loops are given up, even if they looked short enough.
+func (p *plan) maxSteps() int { return 4 * p.listable() }
+
+func (p *plan) listable() int { return maxListed + 2*p.size() }
+
+// estimate judges the outer loops by a few random walks.
+func (p *plan) estimate(e *env) (bindings, steps float64) {
+	const probes = 256
+	random := rand.New(rand.NewPCG(1, 0))
+	for range probes {
+		b, s := p.walk(e, random)
+		bindings, steps = bindings+b/probes, steps+s/probes
+	}
+	return bindings, steps
+}
+
+// walk takes one random value at each level. It returns how many bindings that one stands for, or 0
+// if it was refused, and an estimate of the loops' steps (Knuth, 1975).
+func (p *plan) walk(e *env, random *rand.Rand) (bindings, steps float64) {
+	bindings = 1
+	for _, loop := range p.loops {
+		o := loop.options(e)
+		bindings *= float64(o.count())
+		if steps += bindings; bindings == 0 || !loop.admits(e, o.at(random.IntN(o.count()))) {
+			return 0, steps
+		}
+	}
+	return bindings, steps
+}
+
+func (l *listing) sample(e *env) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range sampleSize {
+		if bindings, _ := l.walk(e, random); bindings > maxSampled {
+			l.at.fail("rule %s has more than %g groundings; narrow it with a guard or an equality", l.Name, maxSampled)
+		} else if bindings > 0 {
+			l.add(e, bindings/sampleSize)
+		}
+	}
+	if l.found == nil {
+		l.at.fail("rule %s has too many choices of its variables to try, and a sample of %d holds no grounding; narrow it with a range or an equality",
+			l.Name, sampleSize)
+	}
+}
+
+// thinUntabled samples the groundings that have no table, if evaluating them all would take too long.
+func (l *listing) thinUntabled() (thinned bool) {
+	work := 0.0
+	for _, g := range l.found {
+		if g.table < 0 {
+			work += math.Pow(float64(g.end-g.start), 2) * float64(len(l.merge.Classes))
+		}
+	}
+	if work <= maxUntabled {
+		return false
+	}
+	chance := maxUntabled / work
+	if chance*float64(len(l.vars)) < minThinned {
+		l.tooWide()
+	}
+	random, kept := rand.New(rand.NewPCG(1, 2)), l.found[:0]
+	for _, g := range l.found {
+		if g.table < 0 {
+			if g.weight /= float32(chance); random.Float64() > chance {
+				continue
+			}
+		}
+		kept = append(kept, g)
+	}
+	l.found = kept
+	return true
+}
