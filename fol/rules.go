@@ -78,7 +78,8 @@ const (
 )
 
 // Parse parses rules from text. Messages call it name, and file(...) reads relative to name's folder.
-// The error joins one [*Error] for each faulty declaration.
+// The error joins one [*Error] for each faulty declaration. It comes with the sound ones, if any, so
+// that [Bind] can find their faults too.
 func Parse(name, text string) (*Rules, error) { return parseWithLists(name, text, "") }
 
 // ParseFile parses a rule file in UTF-8, or in UTF-16 with a byte-order mark.
@@ -95,10 +96,12 @@ func ParseEncodedFile(path, encoding string) (*Rules, error) {
 
 func parseWithLists(name, text, encoding string) (*Rules, error) {
 	p := part{Name: name, Text: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), Lists: map[string][]string{}}
-	if err := p.declare(); err != nil {
-		return nil, err
-	}
 	var faults faults
+	if err := p.declare(); err != nil {
+		if faults = append(faults, err); p.rules != nil {
+			p.salvage()
+		}
+	}
 	for _, call := range p.fileCalls() {
 		faults.attempt(func() {
 			if len(call.args) != 1 || call.args[0].op != opString {
@@ -115,10 +118,7 @@ func parseWithLists(name, text, encoding string) (*Rules, error) {
 			p.Lists[call.args[0].text] = entries
 		})
 	}
-	if faults != nil {
-		return nil, errors.Join(faults...)
-	}
-	return &Rules{parts: []part{p}}, nil
+	return &Rules{parts: []part{p}}, errors.Join(faults...)
 }
 
 // declare parses the part's text. Seeds are declared later, once the other parts' names are known.

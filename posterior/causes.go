@@ -36,7 +36,7 @@ func (s *solver) attribute(unruled *Field) {
 	}
 	for l, mu := range a.rates {
 		if math.IsInf(mu, 0) {
-			a.rates[l] = math.Copysign(labelWeight, mu)
+			a.rates[l] = math.Copysign(LabelWeight, mu)
 		}
 	}
 	var causes []int32

@@ -12,8 +12,8 @@ import (
 	"github.com/regbayes/regbayes/internal/kernel"
 )
 
-// labelWeight is what a broken grounding on labels or tags costs by default, in nats.
-const labelWeight = 6
+// LabelWeight is what a broken grounding on labels or tags costs by default, in nats.
+const LabelWeight = 6
 
 // A Table holds a model's probabilities for independent sites: a classifier's rows or a tagger's tokens.
 type Table struct {
@@ -143,7 +143,7 @@ func (s *solver) rows(r run) (p, q []float64) {
 func (s *solver) aim(before []float64) {
 	for l := range s.features {
 		f := &s.features[l]
-		g := NewGoal(f, (f.Base+before[l])/float64(f.Groundings), labelWeight)
+		g := NewGoal(f, (f.Base+before[l])/float64(f.Groundings), LabelWeight)
 		switch {
 		case f.Groundings == 0:
 		case f.Target.Kind == fol.NoTarget:

@@ -74,9 +74,7 @@ func Apply(ctx context.Context, in Input, rules *fol.Rules, cfg Config) (*Result
 	}
 	r := &Result{Original: m.likeliest(), Warnings: m.warnings}
 	truth, unknownLabel := m.labels()
-	if m.Scheme == "" && m.Sequence != "" {
-		m.Scheme = m.judgeScheme(truth, r.Original)
-	}
+	m.settleScheme(truth, r.Original)
 	features, warnings, err := m.ground(rules)
 	if err != nil {
 		return nil, err
@@ -168,12 +166,22 @@ func (m *model) likeliest() []int32 {
 	return best
 }
 
-func (m *model) ground(rules *fol.Rules) (features []fol.Feature, warnings []string, err error) {
+func (m *model) settleScheme(truth, likeliest []int32) {
+	if m.Scheme == "" && m.Sequence != "" {
+		m.Scheme = m.judgeScheme(truth, likeliest)
+	}
+}
+
+func (m *model) domain() fol.Domain {
 	domain := fol.Domain{Labels: m.Classes, Probabilities: m.P}
 	if m.Sequence != "" {
 		domain.Labels, domain.Tags, domain.Scheme = nil, m.Classes, m.Scheme
 	}
-	program, err := fol.Bind(rules, m.docs, domain)
+	return domain
+}
+
+func (m *model) ground(rules *fol.Rules) (features []fol.Feature, warnings []string, err error) {
+	program, err := fol.Bind(rules, m.docs, m.domain())
 	if err != nil {
 		return nil, nil, err
 	}

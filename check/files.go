@@ -1,0 +1,142 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/regbayes/regbayes/corpus"
+	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/internal/suggest"
+	"github.com/regbayes/regbayes/internal/table"
+	"github.com/regbayes/regbayes/models/project"
+	"github.com/regbayes/regbayes/models/reweight"
+)
+
+// Paths name the files of a check: rules, seeds or both, and any data.
+type Paths struct {
+	Rules, Seeds string
+	Data         []string
+}
+
+// Files is [Rules] on files. The formulas decide how the data is read. An error in one file or
+// declaration hides none in the others.
+func Files(ctx context.Context, paths Paths, cfg Config) (*Report, error) {
+	var rules, seeds *fol.Rules
+	var ruleErr, seedErr error
+	if paths.Rules != "" {
+		if rules, ruleErr = fol.ParseEncodedFile(paths.Rules, cfg.Encoding); rules == nil {
+			return nil, ruleErr
+		}
+	}
+	if paths.Seeds != "" {
+		if seeds, seedErr = fol.ReadSeeds(paths.Seeds, cfg.Encoding); seedErr != nil {
+			return nil, inOrder(ruleErr, seedErr) // the rules may need its topics
+		}
+	}
+	rules = fol.Join(rules, seeds)
+	var r *Report
+	data, err := read(paths.Data, rules.Outline().Unknown, cfg)
+	if err == nil {
+		r, err = Rules(ctx, rules, data, cfg)
+	}
+	if _, inRules := errors.AsType[*fol.Error](err); err != nil && !inRules && ctx.Err() == nil {
+		_, withoutData := Rules(ctx, rules, Data{}, cfg)
+		err = errors.Join(err, withoutData)
+	}
+	faults := flatten(ruleErr, err)
+	if ruleErr != nil {
+		faults = slices.DeleteFunc(faults, func(err error) bool { return errors.Is(err, errNoRules) })
+	}
+	if len(faults) > 0 {
+		return nil, inOrder(faults...)
+	}
+	return r, nil
+}
+
+// inOrder joins errors, with the faults of a rule file first and in the order of its lines.
+func inOrder(errs ...error) error {
+	faults := flatten(errs...)
+	slices.SortStableFunc(faults, func(a, b error) int {
+		x, placed := errors.AsType[*fol.Error](a)
+		y, alsoPlaced := errors.AsType[*fol.Error](b)
+		switch {
+		case placed && alsoPlaced:
+			return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line))
+		case placed:
+			return -1
+		case alsoPlaced:
+			return 1
+		}
+		return 0
+	})
+	return errors.Join(slices.CompactFunc(faults, func(a, b error) bool { return a.Error() == b.Error() })...)
+}
+
+func flatten(errs ...error) (flat []error) {
+	for _, err := range errs {
+		if joined, ok := err.(interface{ Unwrap() []error }); ok {
+			flat = append(flat, flatten(joined.Unwrap()...)...)
+		} else if err != nil {
+			flat = append(flat, err)
+		}
+	}
+	return flat
+}
+
+func read(paths []string, unknown fol.Unknown, cfg Config) (Data, error) {
+	switch {
+	case len(paths) == 0:
+		return Data{}, nil
+	case unknown == fol.UnknownTopics:
+		docs, err := corpus.ReadAll(paths, cfg.Options)
+		return Data{Docs: docs}, err
+	case unknown == fol.UnknownDraws:
+		draws, err := reweight.Read(paths, reweight.ReadOptions{Encoding: cfg.Encoding, Columns: cfg.Columns})
+		if err != nil {
+			return Data{}, err
+		}
+		return Data{Draws: draws.Parameters}, nil
+	}
+	rows, err := readRows(paths, cfg)
+	return Data{Table: &project.Input{Rows: rows}}, err
+}
+
+// readRows joins tables that have the first one's columns.
+func readRows(paths []string, cfg Config) (corpus.Rows, error) {
+	rows := corpus.Rows{Sequence: cfg.Sequence, Document: cfg.Document}
+	expect := []string{cmp.Or(cfg.TextColumn, "text"), cmp.Or(cfg.IDColumn, "id"), cmp.Or(cfg.LabelColumn, "label")}
+	var tables []*table.Table
+	for _, path := range paths {
+		t, err := table.Read(path, table.Options{Encoding: cfg.Encoding, Columns: cfg.Columns, Expect: expect, Threads: cfg.Threads})
+		if err != nil {
+			return rows, err
+		}
+		if tables = append(tables, t); len(tables) == 1 {
+			rows.Len, rows.Columns, rows.Cells = t.Len(), t.Columns, t.Cells
+			continue
+		}
+		for c, name := range rows.Columns {
+			cells, ok := t.Column(name)
+			if !ok {
+				return rows, fmt.Errorf("%s: lacks the column %q of %s, so check it on its own; its columns are %s", path, name, paths[0], suggest.List(t.Columns))
+			}
+			rows.Cells[c] = slices.Concat(rows.Cells[c], cells)
+		}
+		rows.Len += t.Len()
+	}
+	if rows.Len == 0 {
+		return rows, fmt.Errorf("%s: there are no rows", strings.Join(paths, ", "))
+	}
+	rows.Place = func(row int) string {
+		i := 0
+		for ; row >= tables[i].Len(); i++ {
+			row -= tables[i].Len()
+		}
+		return tables[i].Place(row)
+	}
+	return rows, nil
+}
