@@ -14,11 +14,14 @@ import (
 	"github.com/regbayes/regbayes/internal/table"
 	"github.com/regbayes/regbayes/models/project"
 	"github.com/regbayes/regbayes/models/reweight"
+	"github.com/regbayes/regbayes/robust/survey"
 )
 
 // Paths name the files of a check: rules, seeds or both, and any data.
 type Paths struct {
 	Rules, Seeds string
+	Beliefs      []string
+	Scale        survey.Scale // of the beliefs
 	Data         []string
 }
 
@@ -38,6 +41,11 @@ func Files(ctx context.Context, paths Paths, cfg Config) (*Report, error) {
 		}
 	}
 	rules = fol.Join(rules, seeds)
+	if ruleErr == nil { // or a faulty rule's beliefs would seem to be about no rule
+		if rules, ruleErr = rules.ReadBeliefs(ctx, paths.Beliefs, survey.Options{Scale: paths.Scale, Encoding: cfg.Encoding}); ruleErr != nil {
+			return nil, ruleErr
+		}
+	}
 	var r *Report
 	data, err := read(paths.Data, rules.Outline().Unknown, cfg)
 	if err == nil {

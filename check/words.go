@@ -11,6 +11,8 @@ import (
 
 func (s *subject) targetInWords(r fol.Rule) string {
 	switch t := r.Target; {
+	case r.Ignored():
+		return "is ignored, as its raters disagree"
 	case t.Kind == fol.LearnedTarget && t.Mean:
 		return "has the mean that it has on the labelled rows"
 	case t.Kind == fol.LearnedTarget:

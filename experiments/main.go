@@ -24,8 +24,9 @@ type experiment struct {
 }
 
 var experiments = map[string]experiment{
-	"mallet": {"time to MALLET's held-out perplexity, beside MALLET", versusMallet},
-	"seeds":  {"the cost and quality of five seed rules, and the gain from a second thread", seededTopics},
+	"beliefs": {"raters' beliefs: simulated panels, real crowds, and rated rules in topic models", noisyBeliefs},
+	"mallet":  {"time to MALLET's held-out perplexity, beside MALLET", versusMallet},
+	"seeds":   {"the cost and quality of five seed rules, and the gain from a second thread", seededTopics},
 }
 
 func main() {

@@ -31,6 +31,7 @@ func Bind(rules *Rules, docs *corpus.Corpus, domain Domain) (*Program, error) {
 	}
 	p := &Program{world: newWorld(docs, domain, topics)}
 	p.world.predicates = x.predicates
+	rules.rate(declared.rules, p.world, &faults)
 	named := map[string]bool{}
 	for _, s := range declared.rules {
 		faults.attempt(func() {
@@ -52,6 +53,7 @@ func (p *Program) add(s statement, x *expander) {
 	if formula == x.validTags && s.Weight.Kind == DefaultWeight {
 		s.Weight.Kind = Hard
 	}
+	s.obeyRaters(w)
 	if lack := w.lacks(formula); lack != "" && w.Saved && s.Weight.Kind != Hard {
 		w.warn(s.at, "rule %s is skipped: %s", s.Name, lack)
 		return
@@ -87,7 +89,9 @@ func (p *Program) Topics() []string { return p.world.topics.shown }
 // speak of. A model should keep them in its vocabulary.
 func (p *Program) Listed() (entries [][]corpus.Word) {
 	for _, r := range p.plans {
-		entries = append(entries, r.listed()...)
+		if !r.Ignored() {
+			entries = append(entries, r.listed()...)
+		}
 	}
 	return entries
 }

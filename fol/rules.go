@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/regbayes/regbayes/internal/table"
+	"github.com/regbayes/regbayes/robust"
 )
 
 // Rules is a parsed set of rules, with the topics and definitions that they share. It is read-only
@@ -18,13 +19,15 @@ type Rules struct {
 	parts []part
 }
 
-// A part is one rule file or one table of seeds. Its exported fields are what a model saves.
+// A part is a rule file, a table of seeds or raters' verdicts. Its exported fields are what a model saves.
 type part struct {
-	Name       string              `json:"name"`
-	Text       string              `json:"text,omitempty"`
-	Lists      map[string][]string `json:"lists,omitempty"` // the entries of each file(...)
-	Seeds      []Seed              `json:"seeds,omitempty"`
-	Predicates []string            `json:"predicates,omitempty"`
+	Name  string              `json:"name"`
+	Text  string              `json:"text,omitempty"`
+	Lists map[string][]string `json:"lists,omitempty"` // the entries of each file(...)
+	Seeds []Seed              `json:"seeds,omitempty"`
+
+	Verdicts   []robust.Verdict `json:"beliefs,omitempty"`
+	Predicates []string         `json:"predicates,omitempty"`
 
 	declarations
 	code map[string]Predicate
@@ -35,6 +38,8 @@ type Rule struct {
 	Name   string
 	Target Target
 	Weight Weight
+	// Verdict is its raters', and has no answers if there are none. Target already follows it.
+	Verdict robust.Verdict
 
 	at place
 }

@@ -27,6 +27,7 @@ const (
 	Slack   Status = "slack"   // it held without help
 	Limited Status = "limited" // its weight ran out short of its target
 	Applied Status = "applied" // it has no target, and simply pays its weight
+	Ignored Status = "ignored" // its raters disagree
 	Unused  Status = "unused"  // it has no groundings
 )
 

@@ -33,6 +33,9 @@ func NewGoal(f *fol.Feature, start, weight float64) Goal {
 	case fol.FixedWeight:
 		g.Box = rule.Weight.Nats
 	}
+	if rule.Rated() {
+		g.Box *= rule.Verdict.Reliability
+	}
 	point := rule.Target.Kind == fol.PointTarget
 	if rule.Target.Kind == fol.NoTarget {
 		g.Low, g.High, point = 1, 1, rule.Weight.Kind != fol.Hard
@@ -78,6 +81,12 @@ func (g Goal) Account(before, after, multiplier, precision float64) Account {
 		Low: g.Low, High: g.High, Multiplier: multiplier, Reliability: math.NaN(),
 	}
 	a.Judge(precision)
+	if g.Verdict.Answers > 0 {
+		a.Reliability = g.Verdict.Reliability
+	}
+	if g.Ignored() {
+		a.Low, a.High, a.Status = math.NaN(), math.NaN(), Ignored
+	}
 	return a
 }
 

@@ -97,7 +97,7 @@ func (k *checking) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	found, err := check.Files(ctx, check.Paths{Rules: k.rules, Seeds: k.seeds, Data: k.data}, k.config)
+	found, err := check.Files(ctx, check.Paths{Rules: k.rules, Seeds: k.seeds, Beliefs: k.beliefs.paths, Scale: k.beliefs.scale, Data: k.data}, k.config)
 	if err != nil {
 		return err
 	}

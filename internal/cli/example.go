@@ -24,6 +24,7 @@ import (
 // exampleCommands holds each example's command, with @ for its folder.
 var exampleCommands = map[string]string{
 	"topics": "fit topics @requests.csv -k 8 --rules @requests.rules -o @model",
+	"raters": "raters @beliefs.csv",
 
 	"project":  "project @tickets.csv --rules @tickets.rules -o @decided.csv",
 	"reweight": "reweight @chain-1.csv @chain-2.csv --rules @doses.rules -o @weighted.csv",

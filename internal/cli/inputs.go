@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -10,12 +11,14 @@ import (
 
 	"github.com/regbayes/regbayes/corpus"
 	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/robust/survey"
 )
 
 // inputs are the flags that say how to read data and rules.
 type inputs struct {
 	options      corpus.Options
 	rules, seeds string
+	beliefs      beliefs
 }
 
 func (in *inputs) addFlags(flags *pflag.FlagSet, rulesUsage string) {
@@ -28,6 +31,7 @@ func (in *inputs) addFlags(flags *pflag.FlagSet, rulesUsage string) {
 // addTableFlags is addFlags for a table that holds no documents.
 func (in *inputs) addTableFlags(flags *pflag.FlagSet, rulesUsage string) {
 	flags.StringVar(&in.rules, "rules", "", rulesUsage)
+	in.beliefs.addFlags(flags)
 	flags.StringSliceVar(&in.options.Columns, "columns", nil, "`names` for the columns of a table without a header")
 	flags.StringVar(&in.options.Encoding, "encoding", "", "the `encoding` of files without a byte-order mark (default UTF-8)")
 }
@@ -45,11 +49,14 @@ func (in *inputs) readRules() (rules *fol.Rules, err error) {
 			return nil, err
 		}
 	}
-	if in.seeds == "" {
-		return rules, nil
+	if in.seeds != "" {
+		seeds, err := fol.ReadSeeds(in.seeds, in.options.Encoding)
+		if err != nil {
+			return nil, err
+		}
+		rules = fol.Join(rules, seeds)
 	}
-	seeds, err := fol.ReadSeeds(in.seeds, in.options.Encoding)
-	return fol.Join(rules, seeds), err
+	return rules.ReadBeliefs(context.Background(), in.beliefs.paths, survey.Options{Scale: in.beliefs.scale, Encoding: in.options.Encoding})
 }
 
 // readData reads with the flags, and as a model's training data was read where one is given.
@@ -62,7 +69,7 @@ func (in *inputs) readData(paths []string, fitted corpus.Options) (*corpus.Corpu
 // protect refuses an output that is one of the inputs, under whatever name.
 func (in *inputs) protect(output string, others ...string) error {
 	target, err := os.Stat(output)
-	if err == nil && slices.ContainsFunc(append(slices.Clip(others), in.rules, in.seeds), func(path string) bool {
+	if err == nil && slices.ContainsFunc(slices.Concat(others, in.beliefs.files(), []string{in.rules, in.seeds}), func(path string) bool {
 		source, err := os.Stat(path)
 		return err == nil && os.SameFile(source, target)
 	}) {

@@ -99,7 +99,7 @@ func (a *app) rootCommand() *cobra.Command {
 	fit.FParseErrWhitelist.UnknownFlags = true // they belong to the model that was misspelt or left out
 	fit.AddCommand(a.fitTopicsCommand())
 	root.AddCommand(fit, a.predictCommand(), a.evaluateCommand(), a.exampleCommand())
-	root.AddCommand(a.checkCommand())
+	root.AddCommand(a.checkCommand(), a.ratersCommand())
 	root.AddCommand(a.projectCommand(), a.reweightCommand())
 	return root
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -42,6 +43,13 @@ func RuleTable(rules []posterior.Account) [][]string {
 			fixed(r.Multiplier, 2), string(r.Status),
 		})
 	}
+	if slices.ContainsFunc(rules, func(r posterior.Account) bool { return !math.IsNaN(r.Reliability) }) {
+		beforeStatus := len(rows[0]) - 1
+		rows[0] = slices.Insert(rows[0], beforeStatus, "reliability")
+		for i, r := range rules {
+			rows[i+1] = slices.Insert(rows[i+1], beforeStatus, fixed(r.Reliability, 3))
+		}
+	}
 	return rows
 }
 
@@ -62,7 +70,7 @@ func fixed(x float64, digits int) string {
 
 func target(r posterior.Account, digits int) string {
 	switch low, high := fixed(r.Low, digits), fixed(r.High, digits); {
-	case r.Low == r.High:
+	case r.Low == r.High, math.IsNaN(r.Low):
 		return low
 	case math.IsInf(r.High, 1):
 		return ">= " + low

@@ -37,6 +37,7 @@ func Fit(ctx context.Context, docs *corpus.Corpus, rules *fol.Rules, cfg Config)
 	if err != nil {
 		return nil, err
 	}
+	program, someIgnored := program.Followed()
 	t, vocabulary, err := chooseVocabulary(docs, program.Listed(), cfg)
 	if err != nil {
 		return nil, err
@@ -69,5 +70,10 @@ func Fit(ctx context.Context, docs *corpus.Corpus, rules *fol.Rules, cfg Config)
 	}
 	m.accounts = g.accounts(before, after, st.mu)
 	m.training.Warnings = slices.Concat(program.Warnings(), posterior.Shortfalls(m.accounts), m.training.Documents.blankWarnings(docs))
+	if someIgnored {
+		if err := m.measureIgnored(ctx, t, team); err != nil {
+			return nil, err
+		}
+	}
 	return m, nil
 }
