@@ -86,6 +86,13 @@ func TestConflictsThatDependOnTheDataAreNotGuessed(t *testing.T) {
 	assert.ErrorContains(t, r.Err(), "spam asks for 100%, rare asks for at most 10%")
 }
 
+func TestABroadShareLeavesRoomForSeeds(t *testing.T) {
+	const seed = `rule seed: seed(1, "disk")  rule posted: docseed(2, "label", "comp.mac") `
+	for knobs, want := range map[string][]string{"share >= 0.6": nil, "share >= 0.9": {"seed posted"}, "": {"seed posted"}} {
+		assert.Equal(t, want, conflictsOf(checked(t, seed+knobs, Data{Docs: posts(t)}, Config{})), knobs)
+	}
+}
+
 // A plainRule is a hard rule on three rows, in the language and in Go.
 type plainRule struct {
 	formula string

@@ -36,9 +36,8 @@ func (s *subject) conflicts(ctx context.Context) ([]Conflict, error) {
 	sites, _ := s.size()
 	c.classOf, c.classes = posterior.Classify(s.features, sites)
 	for l, f := range s.features {
-		// A share of all sites is a base rate, which expects exceptions.
-		least, baseRate := leastShare(f.Rule), f.Coupled == nil && len(f.Unary.Sites) == sites
-		c.insists = append(c.insists, c.counts(l) && (least >= 1 || least > 0.5 && !baseRate))
+		least := leastShare(f.Rule)
+		c.insists = append(c.insists, c.counts(l) && (least >= 1 || least > 0.5 && !c.isBroad(l)))
 	}
 	c.onOneSite()
 	c.onTwoSites()
@@ -53,6 +52,17 @@ func (c *search) counts(rule int) bool {
 		return false
 	}
 	return c.features[rule].Groundings > 0 && d.Weight != fol.Weight{Kind: fol.FixedWeight}
+}
+
+// isBroad reports whether a rule is a base rate, or takes tokens whatever their words, as docseed does.
+// Its share below 1 is there to leave room for narrower rules.
+func (c *search) isBroad(rule int) bool {
+	sites := c.features[rule].Unary.Sites
+	if c.onTokens() {
+		return slices.ContainsFunc(sites, func(g fol.Scored) bool { return !c.rules[rule].Matches(int(g.Site)) })
+	}
+	total, _ := c.size()
+	return len(sites) == total
 }
 
 // forbids reports whether a rule allows no exception.

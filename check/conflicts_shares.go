@@ -43,7 +43,9 @@ func (c *search) amongShares(ctx context.Context) error {
 				return err
 			}
 			c.unmet(set, proof, hard)
-			rules = c.withoutWeakest(rules, set)
+			if rules = c.withoutWeakest(rules, set); len(set) > 2 { // any 7 of 10 like shares are one fault, not 120
+				rules = slices.DeleteFunc(rules, func(l int) bool { return slices.Contains(set, l) })
+			}
 		}
 	}
 	return nil
