@@ -13,6 +13,8 @@ func (s *subject) targetInWords(r fol.Rule) string {
 	switch t := r.Target; {
 	case r.Ignored():
 		return "is ignored, as its raters disagree"
+	case r.Rated():
+		return "holds " + amountInWords(t) + " of the time, as its raters believe"
 	case t.Kind == fol.LearnedTarget && t.Mean:
 		return "has the mean that it has on the labelled rows"
 	case t.Kind == fol.LearnedTarget:
@@ -49,6 +51,8 @@ func amountInWords(t fol.Target) string {
 func (s *subject) weightInWords(rule int) string {
 	r := s.rules[rule].Rule
 	switch {
+	case r.Ignored():
+		return "none"
 	case r.Weight.Kind == fol.Hard:
 		return "hard: met at any price"
 	case s.isHard(r):
@@ -66,6 +70,9 @@ func (s *subject) weightInWords(rule int) string {
 }
 
 func (s *subject) price(r fol.Rule, nats float64) string {
+	if r.Rated() {
+		nats *= r.Verdict.Reliability
+	}
 	amount := fmt.Sprintf("%.3g nats", nats)
 	if nats == 1 {
 		amount = "1 nat"

@@ -14,7 +14,7 @@ import (
 // Names returns the rules' names, in the order of declaration.
 func (r *Rules) Names() []string {
 	var names []string
-	for _, s := range r.declarations(newExpander(r, Domain{}), new(faults)).rules { // Bind reports the faults
+	for _, s := range r.Declared() {
 		names = append(names, s.Name)
 	}
 	return names
