@@ -103,7 +103,7 @@ func (p *Program) Warnings() []string { return slices.Clip(p.world.warnings) }
 // have a topic; nil means all.
 func (p *Program) Ground(modelled func(token int) bool) ([]Feature, error) {
 	var faults faults
-	p.world.modelled = modelled
+	p.world.modelled, p.world.sites = modelled, nil
 	features := make([]Feature, len(p.plans))
 	for i, r := range p.plans {
 		faults.attempt(func() { features[i] = r.ground() })

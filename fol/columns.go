@@ -2,7 +2,6 @@ package fol
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +29,7 @@ type column struct {
 	cells    []string
 	place    func(row int) string
 	numeric  []float64
+	truth    []float64
 
 	distinct []string
 	keys     [][]string // by distinct cell: none if it is blank, several for a JSON list
@@ -51,20 +51,19 @@ func (w *world) column(n *node) *column {
 }
 
 func (w *world) findColumn(n *node) *column {
-	c := &column{name: n.text, place: w.docs.Place}
 	if n.args[0].kind() == tokenSort {
-		c.cells, c.ofTokens = w.docs.TokenColumn(n.text)
+		if c := w.columnOf(columnKey{n.text, true}, w.docs.TokenColumn, w.docs.TokenPlace); c != nil {
+			return c
+		}
 	}
-	if c.ofTokens {
-		c.place = func(token int) string { return fmt.Sprint("token ", token+1) }
-	} else if cells, ok := w.docs.Column(n.text); ok {
-		c.cells = cells
-	} else {
-		return nil
-	}
-	key := columnKey{n.text, c.ofTokens}
+	return w.columnOf(columnKey{n.text, false}, w.docs.Column, w.docs.Place)
+}
+
+func (w *world) columnOf(key columnKey, read func(name string) ([]string, bool), place func(row int) string) *column {
 	if w.columns[key] == nil {
-		w.columns[key] = c
+		if cells, ok := read(key.name); ok {
+			w.columns[key] = &column{name: key.name, ofTokens: key.ofTokens, cells: cells, place: place}
+		}
 	}
 	return w.columns[key]
 }
@@ -111,6 +110,9 @@ func (c *column) numbers(use place) []float64 {
 	if c.numeric == nil {
 		cells := slices.Clone(c.cells)
 		for row, cell := range cells {
+			if cell != "" && '0' <= cell[0] && cell[0] <= '9' {
+				continue
+			}
 			if number, ok := numberWords[strings.ToLower(strings.TrimSpace(cell))]; ok {
 				cells[row] = number
 			}
@@ -126,6 +128,9 @@ func (c *column) numbers(use place) []float64 {
 
 // truths reads the column as truth values, with 0 for a missing one.
 func (c *column) truths(use place) []float64 {
+	if c.truth != nil {
+		return c.truth
+	}
 	truths := slices.Clone(c.numbers(use))
 	for row, x := range truths {
 		if x < 0 || x > 1 {
@@ -133,5 +138,6 @@ func (c *column) truths(use place) []float64 {
 		}
 		truths[row] = clampTruth(x)
 	}
+	c.truth = truths
 	return truths
 }

@@ -46,6 +46,9 @@ func (c *compiler) order(op string, left, right *node) numberFunc {
 		ordinal = func(n *node) numberFunc { return asNumber(c.place(n, sort)) }
 	}
 	holds, a, b := orders[op], ordinal(left), ordinal(right)
+	if limit := right.number; right.op == opNumber {
+		return func(e *env) float64 { return truthOf(holds(a(e), limit)) }
+	}
 	return func(e *env) float64 { return truthOf(holds(a(e), b(e))) }
 }
 

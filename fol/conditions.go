@@ -23,6 +23,16 @@ func conditions(n *node, value float64) []condition {
 	return nil
 }
 
+// isEquality reports whether the condition settles the whole unless its two sides are equal.
+func (c condition) isEquality() bool {
+	return (c.op == "=" || c.op == "in" || c.op == "!=") && c.value == truthOf(c.op == "!=")
+}
+
+// assumePassed compiles a condition that is either true or false as the value that settles nothing.
+func (c *compiler) assumePassed(cond condition) {
+	c.replaced[cond.node] = func(*env) float64 { return 1 - cond.value }
+}
+
 // mentions reports whether n depends on v. A quantifier does if it has v's sort, since it skips v.
 func (n *node) mentions(v *variable) bool {
 	return n.find(func(m *node) bool { return m.variable == v || m.isQuantifier() && m.variable.sort == v.sort }) != nil

@@ -1,5 +1,7 @@
 package fol
 
+import "slices"
+
 // A Feature is a rule's groundings, in the cheapest exact form that its formula allows.
 //
 // Its total truth is Base plus the scores of its parts. For a share, Base is the number of groundings
@@ -105,4 +107,12 @@ type Link struct {
 
 	sites []int32
 	vars  []int // the outer variables' values
+}
+
+// trim lets go of a slice's room, if most of it went unused.
+func trim[T any](s []T) []T {
+	if len(s) < cap(s)/4 {
+		return slices.Clone(s)
+	}
+	return s
 }

@@ -17,6 +17,7 @@ import (
 type generator struct {
 	*rand.Rand
 	*scene
+	outer []*variable
 	scope []*variable
 	focus []*variable // if set, those that atoms should speak of
 	plain bool        // no neighbours, spans or tests on two variables but keys: the fast shapes
@@ -111,7 +112,8 @@ func (g *generator) rule(sorts []int, body func() *formula) (r rule, text string
 		for _, sort := range sorts {
 			g.scope = append(g.scope, g.variable(sort))
 		}
-		r.outer, r.body = g.scope, body()
+		g.outer = g.scope
+		r.outer, r.body = g.outer, body()
 	}
 	for _, v := range r.outer {
 		text += "forall " + v.binder() + ": "
@@ -317,7 +319,14 @@ func (g *generator) relation() *formula {
 			return s.group[a.of(s).index] != "" && s.group[a.of(s).index] == s.group[b.of(s).index]
 		})
 	}
-	if i := g.term(token); i != nil && sort != token && g.oneIn(2) {
+	// A test that stands for a range takes on the conventions of ranges, which the oracle reads only off binders.
+	isRange := func(a, b *term) bool {
+		return a.variable.within == nil && a.variable.sort < sort && (b.text == b.variable.name || !slices.Contains(g.outer, a.variable))
+	}
+	if isRange(a, b) || isRange(b, a) {
+		return g.observed()
+	}
+	if i := g.term(token); i != nil && sort != token && !isRange(i, b) && g.oneIn(2) {
 		if !g.plain && g.oneIn(2) {
 			b = g.span(b)
 		}

@@ -5,8 +5,8 @@ import "math"
 // keys compiles a condition that holds only where something of these variables equals something of
 // those, as a number for each side; a missing value is NaN. It returns nil for any other condition.
 func (c *compiler) keys(cond condition, these, those []*variable) (a, b numberFunc) {
-	counterpart := cond.isCall("counterpart")
-	if cond.op != "=" && cond.op != "in" && cond.op != "!=" && !counterpart || cond.value != truthOf(cond.op == "!=") {
+	counterpart := cond.isCall("counterpart") && cond.value == 0
+	if !cond.isEquality() && !counterpart {
 		return nil, nil
 	}
 	left, right := cond.args[0], cond.args[1]
@@ -36,7 +36,7 @@ func (c *compiler) keyPair(left, right *node) (a, b numberFunc) {
 			return a, b
 		}
 	case (l == numberKind || r == numberKind) && l != setKind && r != setKind:
-		return c.numberKey(left), c.numberKey(right)
+		return c.observe(left, c.number), c.observe(right, c.number)
 	}
 	return nil, nil
 }
@@ -63,11 +63,6 @@ func (c *compiler) textKey(n, other *node, numbers map[string]int) numberFunc {
 		}
 	}
 	return cellValue(keys, index, math.NaN())
-}
-
-func (c *compiler) numberKey(n *node) numberFunc {
-	number := c.observe(n, c.number)
-	return func(e *env) float64 { return number(e) + 0 } // −0 is 0
 }
 
 // listPlace is the key that a token shares with its counterparts.

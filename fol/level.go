@@ -30,8 +30,8 @@ func (o options) inside(s span) options {
 	}
 	list := o.list[o.from:o.to]
 	from, _ := slices.BinarySearch(list, int32(s.start))
-	to, _ := slices.BinarySearch(list, int32(max(s.start, s.end)))
-	return options{list, from, to}
+	count, _ := slices.BinarySearch(list[from:from+min(max(s.end-s.start, 0), len(list)-from)], int32(s.end))
+	return options{list, from, from + count}
 }
 
 // A level is one variable of a nested loop.
@@ -65,7 +65,8 @@ func (c *compiler) level(binder, body *node, neutral float64) *level {
 	v := binder.variable
 	earlier := c.bound[:slices.Index(c.bound, v)]
 	l := &level{variable: v}
-	c.checkValidity(l, earlier, body)
+	needsUnknown := c.Topics > 0 && body.find(func(n *node) bool { return n.isAtom() && n.args[0].variable == v }) != nil
+	l.keepApart(earlier)
 
 	var bounds []spanFunc
 	if len(binder.args) > 1 {
@@ -99,6 +100,11 @@ func (c *compiler) level(binder, body *node, neutral float64) *level {
 	if own != nil {
 		byKey := sync.OnceValue(func() map[float64][]int32 { return c.indexBy(own, v, all()) })
 		unbounded = func(e *env) options { return listed(byKey()[given(e)]) }
+	}
+	if needsUnknown && own == nil && narrowed == nil {
+		unbounded = func(*env) options { return c.allSites() }
+	} else if needsUnknown {
+		l.checks = append(l.checks, func(e *env) bool { return c.hasUnknown(e.vars[l.slot]) })
 	}
 	l.options = func(e *env) options {
 		o := unbounded(e)
@@ -147,11 +153,8 @@ func (c *compiler) indexBy(key numberFunc, v *variable, values options) map[floa
 	return index
 }
 
-// checkValidity keeps two variables of one sort apart, and one under topic() inside the vocabulary.
-func (c *compiler) checkValidity(l *level, earlier []*variable, body *node) {
-	if c.Topics > 0 && body.find(func(n *node) bool { return n.isAtom() && n.args[0].variable == l.variable }) != nil {
-		l.checks = append(l.checks, func(e *env) bool { return c.hasUnknown(e.vars[l.slot]) })
-	}
+// keepApart stops two variables of one sort from naming the same thing.
+func (l *level) keepApart(earlier []*variable) {
 	for _, other := range earlier {
 		if other.sort == l.sort {
 			l.checks = append(l.checks, func(e *env) bool { return e.vars[other.slot] != e.vars[l.slot] })

@@ -50,8 +50,7 @@ const (
 func (p *plan) groundListed(f *Feature) {
 	l := &listing{siteFinder: p.siteFinder(), symmetry: p.symmetry()}
 	if l.searches == nil {
-		l.lifted = l.compiler()
-		l.liftedValue = l.compileBody(l.lifted)
+		l.lift()
 	}
 	e := p.newEnv()
 	if l.groundAlike(f, e) {
@@ -66,26 +65,38 @@ func (p *plan) groundListed(f *Feature) {
 	l.gather(f)
 }
 
-// groundAlike takes a rule that observes nothing and speaks of each site alone, as a base rate does.
-// Its first grounding stands for them all.
+// lift compiles the body with its observed parts as inputs, but for the tests that the loops have made.
+func (l *listing) lift() {
+	l.lifted = l.compiler()
+	for _, cond := range conditions(l.body, l.neutral()) {
+		if (slices.Contains(comparisons, cond.op) || cond.isCall("has")) && slices.ContainsFunc(l.outer, cond.mentions) {
+			l.lifted.assumePassed(cond)
+		}
+	}
+	l.liftedValue = l.compileBody(l.lifted)
+}
+
+// groundAlike takes a rule that says the same of every site that its one loop admits, as a seed or a
+// base rate does. Its first grounding stands for them all.
 func (l *listing) groundAlike(f *Feature, e *env) bool {
-	if len(l.loops) != 1 || l.lifted == nil || len(l.lifted.inputs) > 0 || l.modelled != nil {
+	if len(l.loops) != 1 || l.lifted == nil || len(l.lifted.inputs) > 0 {
 		return false
 	}
 	loop := l.loops[0]
-	atoms, _ := atomsOf(l.body)
-	if loop.sort != l.sort || len(loop.checks) > 0 || slices.ContainsFunc(atoms, func(a *node) bool { return a.args[0].variable != loop.variable }) {
+	if atoms, _ := atomsOf(l.body); countOn(loop.variable, atoms) < len(atoms) {
 		return false
 	}
 	o := loop.options(e)
-	if o.count() > 0 && loop.admits(e, o.at(0)) {
-		l.add(e, 1)
+	sites := make([]Scored, 0, o.count())
+	for i := range o.count() {
+		if loop.admits(e, o.at(i)) {
+			if sites = append(sites, Scored{Site: int32(o.at(i))}); len(sites) == 1 {
+				l.add(e, 1)
+			}
+		}
 	}
 	if l.gather(f); f.Groundings > 0 {
-		f.Groundings, f.Unary.Sites = int64(o.count()), make([]Scored, o.count())
-		for i := range f.Unary.Sites {
-			f.Unary.Sites[i].Site = int32(o.at(i))
-		}
+		f.Groundings, f.Unary.Sites = int64(len(sites)), trim(sites)
 	}
 	return true
 }
@@ -113,6 +124,9 @@ func (l *listing) add(e *env, weight float64) {
 	}
 	l.testSymmetry(e, table)
 	if table == untabled {
+		if l.work(len(e.sites)) > maxUntabled {
+			l.tooWide()
+		}
 		values := make([]int, len(l.outer))
 		for i, v := range l.outer {
 			values[i] = e.vars[v.slot]

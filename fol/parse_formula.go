@@ -97,7 +97,8 @@ func (p *parser) term() *node {
 		}
 		column := p.advance()
 		for p.next.kind == numberToken && p.next.text[0] == '.' && p.next.at.start == p.last.at.end {
-			column.text, column.at = column.text+p.next.text, column.at.through(p.advance().at) // Stan's theta.1
+			index := p.advance() // Stan's theta.1
+			column.text, column.at = column.text+index.text, column.at.through(index.at)
 		}
 		n = &node{op: opColumn, at: n.at.through(column.at), text: column.text, args: []*node{n}}
 	}

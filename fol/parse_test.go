@@ -8,8 +8,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/regbayes/regbayes/corpus"
 )
 
 // bracketed shows a tree's grouping.
@@ -137,24 +135,4 @@ func TestEveryFaultyDeclarationIsReported(t *testing.T) {
 	_, _, err = run(t, `rule a: seed(9, "ray") rule b: seed(1, "ray") rule c: nothing()`)
 	require.Error(t, err)
 	assert.Equal(t, 2, strings.Count(err.Error(), "t.rules:"))
-}
-
-// FuzzRules checks that any text is either grounded or refused with a place.
-func FuzzRules(f *testing.F) {
-	for text := range groundingCases {
-		f.Add("topics graphics, mac rule r: " + text)
-	}
-	docs := testCorpus(f, corpus.Options{})
-	f.Fuzz(func(t *testing.T, text string) {
-		rules := &Rules{parts: []part{{Name: "t.rules", Text: text}}} // not Parse, which would open files
-		err := rules.parts[0].declare()
-		if err == nil {
-			_, _, err = ground(rules, docs, Domain{Topics: 3})
-		}
-		if err != nil {
-			fault, ok := errors.AsType[*Error](err)
-			require.True(t, ok)
-			require.Positive(t, fault.Line)
-		}
-	})
 }

@@ -33,6 +33,8 @@ func newPlan(w *world, rule Rule, formula *node) *plan {
 	if len(p.outer) > maxOuter {
 		p.binders[maxOuter].at.fail("a rule binds at most %d variables at its start; split it", maxOuter)
 	}
+	p.body = withInnerRanges(p.body)
+	p.moveOuterRanges()
 	p.direct = p.compiler()
 	p.direct.direct = true
 	p.value = p.compileBody(p.direct)
@@ -165,8 +167,12 @@ func eachBinding(loops []*level, e *env, steps int, visit func() bool) int {
 	}
 	o := loops[0].options(e)
 	for i := 0; i < o.count() && steps >= 0; i++ {
-		if steps--; loops[0].admits(e, o.at(i)) {
+		switch steps--; {
+		case !loops[0].admits(e, o.at(i)):
+		case len(loops) > 1:
 			steps = eachBinding(loops[1:], e, steps, visit)
+		case !visit():
+			return -1
 		}
 	}
 	return steps

@@ -58,6 +58,9 @@ func (r *production) compile() {
 
 // classOf returns a token's class, or false if a body is neither true nor false of it.
 func (r *production) classOf(token int, inner *env) (class int32, ok bool) {
+	if len(r.bodies.inputs) == 0 && r.classes != nil {
+		return 0, true
+	}
 	for _, q := range r.quantifiers {
 		inner.vars[q.variable.slot] = token
 	}
@@ -100,6 +103,9 @@ func (r *production) addClass(inputs []float64) bool {
 
 // leadOf tabulates lead(S) = Σ over sets T ⊇ S of (−1)^|T∖S| · score(T) for the grounding in e.
 func (r *production) leadOf(e *env) int32 {
+	if len(r.head.inputs) == 0 && len(r.failing) > 1 {
+		return 1
+	}
 	number, isNew := r.byHeadInputs.lookup(r.head.readInputs(e))
 	if !isNew {
 		return int32(number + 1)

@@ -48,6 +48,11 @@ func (p *plan) groundProducts(f *Feature) bool {
 	}
 	r.compile()
 	e, inner := p.newEnv(), p.newEnv()
+	bindings, _ := p.estimate(e)
+	room := int(min(1.1*bindings, float64(p.allSites().count())))
+	for _, byMember := range []*[]int32{&r.out.Sites, &r.out.Parts, &r.out.FactorOf, &r.out.LeadOf} {
+		*byMember = make([]int32, 0, room)
+	}
 	if eachBinding(p.loops, e, p.maxSteps(), func() bool { return r.add(e, inner) }) < 0 {
 		return false
 	}
@@ -172,10 +177,8 @@ func (r *production) openUnit(within span, e, inner *env) bool {
 	for _, v := range r.observed {
 		u.values, inner.vars[v.slot] = append(u.values, e.vars[v.slot]), e.vars[v.slot]
 	}
-	for token := within.start; token < within.end; token++ {
-		if !r.hasUnknown(token) {
-			continue
-		}
+	for sites, i := r.allSites().inside(within), 0; i < sites.count(); i++ {
+		token := sites.at(i)
 		class, ok := r.classOf(token, inner)
 		if !ok {
 			return false

@@ -1,9 +1,6 @@
 package fol
 
-import (
-	"math"
-	"math/rand/v2"
-)
+import "math/rand/v2"
 
 // Limits beyond which a seeded sample stands for the groundings.
 const (
@@ -59,12 +56,15 @@ func (l *listing) sample(e *env) {
 	}
 }
 
+// work is what a grounding without a table costs a model in each pass.
+func (l *listing) work(sites int) float64 { return float64(sites * sites * len(l.merge.Classes)) }
+
 // thinUntabled samples the groundings that have no table, if evaluating them all would take too long.
 func (l *listing) thinUntabled() (thinned bool) {
 	work := 0.0
 	for _, g := range l.found {
 		if g.table < 0 {
-			work += math.Pow(float64(g.end-g.start), 2) * float64(len(l.merge.Classes))
+			work += l.work(len(l.of(g)))
 		}
 	}
 	if work <= maxUntabled {

@@ -1,52 +1,5 @@
 package fol
 
-import (
-	"encoding/binary"
-	"math"
-)
-
-// intern numbers keys in order of first occurrence.
-func intern[K comparable](numbers map[K]int, key K) int {
-	n, ok := numbers[key]
-	if !ok {
-		n, numbers[key] = len(numbers), len(numbers)
-	}
-	return n
-}
-
-// A memo numbers the distinct rows of values that it is shown. Rows come in runs, so it tries the
-// last one first.
-type memo struct {
-	numbers map[string]int
-	last    []float64
-	number  int
-	key     []byte
-}
-
-func (m *memo) lookup(row []float64) (number int, isNew bool) {
-	same := m.numbers != nil && len(row) == len(m.last)
-	for i := 0; same && i < len(row); i++ {
-		same = row[i] == m.last[i]
-	}
-	if same {
-		return m.number, false
-	}
-	if m.numbers == nil {
-		m.numbers = map[string]int{}
-	}
-	m.key, m.last = m.key[:0], append(m.last[:0], row...)
-	for _, x := range row {
-		m.key = binary.LittleEndian.AppendUint64(m.key, math.Float64bits(x))
-	}
-	number, seen := m.numbers[string(m.key)]
-	if !seen {
-		number = len(m.numbers)
-		m.numbers[string(m.key)] = number
-	}
-	m.number = number
-	return number, !seen
-}
-
 // readInputs computes the observed parts of a formula into e.inputs.
 func (c *compiler) readInputs(e *env) []float64 {
 	e.inputs = e.inputs[:0]

@@ -18,6 +18,7 @@ type world struct {
 	parameters []int                // the draws' that rules use
 	modelled   func(token int) bool // nil if every site has an unknown
 
+	sites       []int32           // the modelled tokens, once a rule has needed them all
 	lexicons    map[bool]*lexicon // by whether tokens are taken as written
 	matches     map[matchKey]*matches
 	columns     map[columnKey]*column
@@ -72,6 +73,23 @@ func (w *world) size() int {
 func (w *world) newEnv() *env { return &env{vars: make([]int, w.variables)} }
 
 func (w *world) hasUnknown(site int) bool { return w.modelled == nil || w.modelled(site) }
+
+// allSites returns the sites that have an unknown.
+func (w *world) allSites() options {
+	all := w.all(w.sort)
+	if w.modelled == nil {
+		return all
+	}
+	if w.sites == nil {
+		w.sites = make([]int32, 0, all.count())
+		for site := range all.count() {
+			if w.modelled(site) {
+				w.sites = append(w.sites, int32(site))
+			}
+		}
+	}
+	return listed(w.sites)
+}
 
 // nowhere is the token past the edge of a sentence, and its sentence, document and outcome.
 const nowhere = -1
