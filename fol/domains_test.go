@@ -216,12 +216,13 @@ func TestASampleStandsForTooManyGroundings(t *testing.T) {
 func TestOneLongDocument(t *testing.T) {
 	docs := tokenized(t, strings.Repeat("a b c . ", 5000))
 	for formula, want := range map[string]int64{
-		`forall i: (exists j in doc(i): j > i and text(j) matches "^[.]") -> topic(i) = 1`: 19999,
-		`forall i: (exists j in doc(i): j < i and word(j) = word(i)) -> topic(i) = 1`:      19996,
-		`forall d, s in d, i in s: topic(i) = 1 -> exists j in d: topic(j) = 2`:            20000,
-		`forall i: topic(i) = 1 -> exists j: topic(j) = 2`:                                 20000,
-		`forall i, j: j = i + 1 -> topic(i) = topic(j)`:                                    15000,
-		`forall d, i in d, j in d: word(i) = word(j) -> topic(i) = topic(j)`:               4 * 5000 * 4999 / 2,
+		`forall i: (exists j in doc(i): j > i and text(j) matches "^[.]") -> topic(i) = 1`:          19999,
+		`forall i: (exists j in doc(i): j < i and word(j) = word(i)) -> topic(i) = 1`:               19996,
+		`forall d, s in d, i in s: topic(i) = 1 -> exists j in d: topic(j) = 2`:                     20000,
+		`forall i: topic(i) = 1 -> exists j: topic(j) = 2`:                                          20000,
+		`forall i: (exists j: position(j) = position(i) + 1 and word(j) = word(i)) or topic(i) = 1`: 20000,
+		`forall i, j: j = i + 1 -> topic(i) = topic(j)`:                                             15000,
+		`forall d, i in d, j in d: word(i) = word(j) -> topic(i) = topic(j)`:                        4 * 5000 * 4999 / 2,
 	} {
 		f := groundOne(t, formula, docs, fol.Domain{Topics: 3})
 		assert.Equal(t, want, f.Groundings, formula)
@@ -230,6 +231,7 @@ func TestOneLongDocument(t *testing.T) {
 	for formula, want := range map[string]string{
 		`forall i: (exists j in doc(i): position(j) > position(i) + 9) -> topic(i) = 1`: `1:27: j would try more than`,
 		`forall i: topic(i) = 1 -> exists j: word(j) != word(i) and topic(j) = 2`:       `links too many unknowns in each grounding`,
+		`forall i, j: position(i) + position(j) = 9 -> topic(i) = topic(j)`:             `holds too few groundings`,
 		`forall i, j, k, i2, j2: topic(i) = topic(j2)`:                                  `has more than 1e+18 groundings`,
 	} {
 		_, err := groundText("rule r: "+formula, docs, fol.Domain{Topics: 3})

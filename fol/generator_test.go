@@ -426,12 +426,12 @@ func (g *generator) guarded(conclusion *formula) *formula {
 
 // witnesses draws up to three quantifiers over one range, whose bodies may read the outer token.
 func (g *generator) witnesses() *formula {
-	f, within := g.observed(), g.variable(token).within
-	if g.term(token) != nil {
+	f, within := g.observed(), g.variable(g.siteSort()).within
+	if g.term(g.siteSort()) != nil {
 		f = g.formula(1, 0)
 	}
 	for range 1 + g.IntN(3) {
-		v := g.variable(token)
+		v := g.variable(g.siteSort())
 		v.within = within
 		f = connect(f, g.connective(), g.quantify(v, func() *formula {
 			defer func() { g.focus = nil }()
@@ -459,6 +459,7 @@ func (g *generator) anyRule() (rule, string) {
 		if site == token {
 			return g.rule(pick(g, one, one, []int{sentence}, []int{document}, []int{document, sentence}, nil), g.witnesses)
 		}
+		return g.rule(pick(g, one, nil), g.witnesses)
 	}
 	sorts := make([]int, g.IntN(4))
 	for i := range sorts {

@@ -1,6 +1,9 @@
 package fol
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // keys compiles a condition that holds only where something of these variables equals something of
 // those, as a number for each side; a missing value is NaN. It returns nil for any other condition.
@@ -74,4 +77,32 @@ func (c *compiler) listPlace(n *node) numberFunc {
 		}
 		return math.NaN()
 	}
+}
+
+// missingKey is the hash of keys of which one is missing. They equal no others.
+const missingKey = 0
+
+// hashOf mixes keys into one number. Unequal keys may share it, so their conditions are still tested.
+func hashOf(keys []numberFunc, e *env) (hash uint64) {
+	const golden = 0x9e3779b97f4a7c15
+	for _, key := range keys {
+		x := key(e)
+		if math.IsNaN(x) {
+			return missingKey
+		}
+		hash = bits.RotateLeft64(hash, 31)*golden + bits.Reverse64(math.Float64bits(x+0)) // −0 is 0
+	}
+	return hash<<1 | 1
+}
+
+// indexBy sorts a variable's values by the hash of their keys.
+func (c *compiler) indexBy(keys []numberFunc, v *variable, values options) map[uint64][]int32 {
+	index, e := map[uint64][]int32{}, c.newEnv()
+	for i := range values.count() {
+		e.vars[v.slot] = values.at(i)
+		if hash := hashOf(keys, e); hash != missingKey {
+			index[hash] = append(index[hash], int32(values.at(i)))
+		}
+	}
+	return index
 }

@@ -65,7 +65,7 @@ func (c *compiler) level(binder, body *node, neutral float64) *level {
 	v := binder.variable
 	earlier := c.bound[:slices.Index(c.bound, v)]
 	l := &level{variable: v}
-	needsUnknown := c.Topics > 0 && body.find(func(n *node) bool { return n.isAtom() && n.args[0].variable == v }) != nil
+	needsUnknown := body.find(func(n *node) bool { return n.isAtom() && n.args[0].variable == v }) != nil
 	l.keepApart(earlier)
 
 	var bounds []spanFunc
@@ -78,7 +78,7 @@ func (c *compiler) level(binder, body *node, neutral float64) *level {
 			l.checks = append(l.checks, func(e *env) bool { return c.extent(v.sort, e.vars[v.slot]).end <= within(e).end })
 		}
 	}
-	var own, given numberFunc
+	var own, given []numberFunc
 	for _, cond := range conditions(body, neutral) {
 		if !cond.mentions(v) || !c.dependsOnlyOn(cond.node, c.bound[:len(earlier)+1]...) {
 			continue
@@ -87,8 +87,8 @@ func (c *compiler) level(binder, body *node, neutral float64) *level {
 		l.checks = append(l.checks, func(e *env) bool { return truth(e) != cond.value })
 		if bound := c.bounds(cond, v); bound != nil {
 			bounds = append(bounds, bound)
-		} else if own == nil {
-			own, given = c.keys(cond, []*variable{v}, earlier)
+		} else if a, b := c.keys(cond, []*variable{v}, earlier); a != nil {
+			own, given = append(own, a), append(given, b)
 		}
 	}
 
@@ -98,8 +98,8 @@ func (c *compiler) level(binder, body *node, neutral float64) *level {
 	all := sync.OnceValue(func() options { return c.choose(v.sort, narrowed) })
 	unbounded := func(*env) options { return all() }
 	if own != nil {
-		byKey := sync.OnceValue(func() map[float64][]int32 { return c.indexBy(own, v, all()) })
-		unbounded = func(e *env) options { return listed(byKey()[given(e)]) }
+		byKey := sync.OnceValue(func() map[uint64][]int32 { return c.indexBy(own, v, all()) })
+		unbounded = func(e *env) options { return listed(byKey()[hashOf(given, e)]) }
 	}
 	if needsUnknown && own == nil && narrowed == nil {
 		unbounded = func(*env) options { return c.allSites() }
@@ -140,17 +140,6 @@ func (c *compiler) bounds(cond condition, v *variable) spanFunc {
 		return func(e *env) span { return span{place(e), math.MaxInt32} }
 	}
 	return func(e *env) span { return span{0, place(e) + 1} }
-}
-
-func (c *compiler) indexBy(key numberFunc, v *variable, values options) map[float64][]int32 {
-	index, e := map[float64][]int32{}, c.newEnv()
-	for i := range values.count() {
-		e.vars[v.slot] = values.at(i)
-		if k := key(e); !math.IsNaN(k) {
-			index[k] = append(index[k], int32(values.at(i)))
-		}
-	}
-	return index
 }
 
 // keepApart stops two variables of one sort from naming the same thing.

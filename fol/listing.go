@@ -104,11 +104,11 @@ func (l *listing) groundAlike(f *Feature, e *env) bool {
 // enumerate runs the loops, unless they look or prove too long.
 func (l *listing) enumerate(e *env) bool {
 	bindings, steps := l.estimate(e)
-	if steps > float64(l.listable()) {
+	if steps > float64(l.maxSteps()) || bindings > float64(l.maxListed()) {
 		return false
 	}
 	l.found, l.sites = make([]grounding, 0, int(bindings)), make([]int32, 0, int(bindings))
-	return eachBinding(l.loops, e, l.maxSteps(), func() bool { l.add(e, 1); return true }) >= 0
+	return eachBinding(l.loops, e, l.maxSteps(), func() bool { l.add(e, 1); return len(l.found) < 2*l.maxListed() }) >= 0
 }
 
 func (l *listing) of(g grounding) []int32 { return l.sites[g.start:g.end] }

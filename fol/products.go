@@ -12,6 +12,7 @@ const maxQuantifiers = 3
 // score is a sum over S of such products.
 //
 // If a body reads the outer token's unknown too, there is one such sum for each of its outcomes.
+// For labels, documents play the part of tokens, and the unit is all of them.
 type production struct {
 	*plan
 	token       *variable // the outer one, or nil
@@ -64,7 +65,7 @@ func (p *plan) groundProducts(f *Feature) bool {
 
 func (r *production) recognise() bool {
 	atoms, quantifiers := atomsOf(r.body)
-	if r.sort != tokenSort || len(quantifiers) == 0 || len(quantifiers) > maxQuantifiers || r.Target.Mean {
+	if len(quantifiers) == 0 || len(quantifiers) > maxQuantifiers || r.Target.Mean {
 		return false
 	}
 	r.quantifiers, r.sets = quantifiers, 1<<len(quantifiers)
@@ -72,7 +73,7 @@ func (r *production) recognise() bool {
 		switch {
 		case slices.ContainsFunc(r.outer[:i], func(u *variable) bool { return u.sort == v.sort }):
 			return false
-		case v.sort == tokenSort:
+		case v.sort == r.sort:
 			r.token = v
 		case slices.ContainsFunc(quantifiers, func(q *node) bool { return q.args[0].mentions(v) }):
 			r.observed = append(r.observed, v)

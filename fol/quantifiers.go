@@ -6,8 +6,8 @@ import "math"
 const maxNesting = 4
 
 // maxInnerSteps limits the values that one rule's inner quantifiers try. It allows every token a
-// search through 500 others.
-func (w *world) maxInnerSteps() int { return 1<<24 + 500*w.size() }
+// search through 200 others.
+func (w *world) maxInnerSteps() int { return 1<<24 + 200*w.size() }
 
 // quantifier compiles an inner exists or forall, which are "or" and "and" over their range.
 func (c *compiler) quantifier(n *node) numberFunc {
@@ -36,10 +36,10 @@ func (w *world) step(quantifier *node) {
 	}
 }
 
-// rangeOf compiles the tokens that an inner quantifier looks at.
+// rangeOf compiles the tokens that an inner quantifier looks at. Without a range, it looks at all sites.
 func (c *compiler) rangeOf(quantifier *node) spanFunc {
 	if len(quantifier.args) > 1 {
 		return c.span(quantifier.args[1])
 	}
-	return func(*env) span { return span{0, len(c.docs.Tokens())} }
+	return func(*env) span { return span{0, c.all(c.sort).count()} }
 }

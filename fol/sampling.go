@@ -4,17 +4,17 @@ import "math/rand/v2"
 
 // Limits beyond which a seeded sample stands for the groundings.
 const (
-	maxListed   = 1 << 20 // choices of the outer variables, beyond two for each token and document
 	sampleSize  = 1 << 18
 	maxSampled  = 1e18    // the groundings that it may stand for, which must fit an int64
 	maxUntabled = 1 << 22 // Σ sites² × outcomes, over groundings too large for a table
-	minThinned  = 30      // such groundings, for a sample of them to mean anything
+	minSample   = 30      // groundings, for a sample to mean anything
 )
 
-// maxSteps is where the outer loops are given up, even if they looked short enough.
-func (p *plan) maxSteps() int { return 4 * p.listable() }
+// maxSteps limits the values that the outer loops try. It allows every pair of tokens in a sentence.
+func (p *plan) maxSteps() int { return 1<<22 + 64*p.size() }
 
-func (p *plan) listable() int { return maxListed + 2*p.size() }
+// maxListed limits the choices of the outer variables that pass the guards.
+func (p *plan) maxListed() int { return 1<<20 + 2*p.size() }
 
 // estimate judges the outer loops by a few random walks.
 func (p *plan) estimate(e *env) (bindings, steps float64) {
@@ -50,8 +50,8 @@ func (l *listing) sample(e *env) {
 			l.add(e, bindings/sampleSize)
 		}
 	}
-	if l.found == nil {
-		l.at.fail("rule %s has too many choices of its variables to try, and a sample of %d holds no grounding; narrow it with a range or an equality",
+	if len(l.found) < minSample {
+		l.at.fail("rule %s has too many choices of its variables to try, and a sample of %d holds too few groundings; narrow it with a range or an equality",
 			l.Name, sampleSize)
 	}
 }
@@ -71,7 +71,7 @@ func (l *listing) thinUntabled() (thinned bool) {
 		return false
 	}
 	chance := maxUntabled / work
-	if chance*float64(len(l.vars)) < minThinned {
+	if chance*float64(len(l.vars)) < minSample {
 		l.tooWide()
 	}
 	random, kept := rand.New(rand.NewPCG(1, 2)), l.found[:0]

@@ -95,7 +95,10 @@ func (f *siteFinder) footing(e *env) int {
 	case f.Draws != nil:
 		return 0
 	case f.sort == documentSort:
-		return f.ownDocument(e)
+		if d := f.ownDocument(e); d != nowhere && f.hasUnknown(d) {
+			return d
+		}
+		return nowhere
 	}
 	for _, rangeOf := range f.ranges {
 		within := rangeOf(e)

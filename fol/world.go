@@ -18,7 +18,7 @@ type world struct {
 	parameters []int                // the draws' that rules use
 	modelled   func(token int) bool // nil if every site has an unknown
 
-	sites       []int32           // the modelled tokens, once a rule has needed them all
+	sites       []int32           // the modelled ones, once a rule has needed them all
 	lexicons    map[bool]*lexicon // by whether tokens are taken as written
 	matches     map[matchKey]*matches
 	columns     map[columnKey]*column
