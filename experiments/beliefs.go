@@ -73,7 +73,7 @@ func largePanel(ctx context.Context) error {
 func realCrowds(ctx context.Context, s settings) error {
 	fmt.Println("\n| task | trusted | RMSE: mean | consensus | correlation: mean | consensus |")
 	fmt.Println("| --- | --- | --- | --- | --- | --- |")
-	for _, task := range strings.Fields("anger disgust fear joy sadness surprise valence") {
+	for task := range strings.FieldsSeq("anger disgust fear joy sadness surprise valence") {
 		answers, golds, err := readCrowd(s, task)
 		if err != nil {
 			return err
@@ -119,7 +119,7 @@ func readCrowd(s settings, task string) (answers []robust.Answer, gold map[strin
 
 // ratedTopicRules gives two of Mei's rules the beliefs that they published.
 func ratedTopicRules(ctx context.Context, s settings) error {
-	fmt.Println("\n| corpus | fit | target | share without the rule | share | perplexity | status |")
+	fmt.Println("\n| corpus | fit | low | before | after | perplexity | status |")
 	fmt.Println("| --- | --- | --- | --- | --- | --- | --- |")
 	for _, study := range []ratedStudy{
 		{"comp", "20newsgroups", "comp.", 20, `seed(1, {"problem", "windows", "window", "available", "files", "mac", "apple", "system", "im"})`},
@@ -163,7 +163,7 @@ func (r ratedStudy) run(ctx context.Context, s settings) error {
 	}
 	for i, rules := range []*fol.Rules{nil, forced, atMean, forced.WithBeliefs(j.Rules)} {
 		var before, after, perplexity []float64
-		var low float64
+		low := "-"
 		var statuses []string
 		for seed := range s.seeds {
 			model, err := lda.Fit(ctx, train, rules, lda.Config{Topics: r.topics, Seed: uint64(seed + 1)})
@@ -176,11 +176,11 @@ func (r ratedStudy) run(ctx context.Context, s settings) error {
 			}
 			perplexity = append(perplexity, e.Perplexity)
 			for _, a := range model.Rules() {
-				before, after, low, statuses = append(before, a.Before), append(after, a.After), a.Low, append(statuses, string(a.Status))
+				before, after, low, statuses = append(before, a.Before), append(after, a.After), fmt.Sprintf("%.3f", a.Low), append(statuses, string(a.Status))
 			}
 		}
-		fmt.Printf("| %s | %s | %.3f | %s | %s | %s | %s |\n", r.folder, []string{"no rule", "forced to 1", "forced to the mean belief", "with beliefs"}[i],
-			low, spread(before, 3), spread(after, 3), spread(perplexity, 0), cmp.Or(strings.Join(slices.Compact(slices.Sorted(slices.Values(statuses))), ", "), "-"))
+		fmt.Printf("| %s | %s | %s | %s | %s | %s | %s |\n", r.folder, []string{"no rule", "forced to 1", "forced to the mean belief", "with beliefs"}[i],
+			strings.ReplaceAll(low, "NaN", "-"), spread(before, 3), spread(after, 3), spread(perplexity, 0), cmp.Or(strings.Join(slices.Compact(slices.Sorted(slices.Values(statuses))), ", "), "-"))
 	}
 	return nil
 }

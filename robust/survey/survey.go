@@ -15,6 +15,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/regbayes/regbayes/internal/suggest"
 	"github.com/regbayes/regbayes/internal/table"
 	"github.com/regbayes/regbayes/robust"
@@ -116,7 +118,7 @@ func (r *reader) add(at place, rule, rater, cell string) error {
 	return nil
 }
 
-// spellings finds a name as it was first written, whatever its letter case and spaces.
+// spellings finds a name as it was first written, whatever its letter case, spaces and Unicode form.
 type spellings map[string]string
 
 func newSpellings(names []string) spellings {
@@ -143,4 +145,4 @@ func (s spellings) settle(name string) string {
 }
 
 func tidy(name string) string { return strings.Join(strings.Fields(name), " ") }
-func fold(name string) string { return strings.ToLower(tidy(name)) }
+func fold(name string) string { return strings.ToLower(norm.NFKC.String(tidy(name))) }

@@ -26,7 +26,7 @@ func TestLayoutsGiveTheSameAnswers(t *testing.T) {
 	want := []robust.Answer{{Rule: "roads", Rater: "r1", Belief: 0.8}, {Rule: "bins", Rater: "r1", Belief: 1}, {Rule: "roads", Rater: "r2"}}
 	for name, files := range map[string][]string{
 		"long":    {"rule,rater,belief\nroads,r1,0.8\nbins,r1,1\nroads,r2,0\nbins,r2,\n"},
-		"typed":   {"Rater;Rule;Belief\nr1;roads;0,8\nR1 ;bins;100 %\nr2; Roads;0\nr2;bins;NA\n"},
+		"typed":   {"Rater;Rule;Belief\nr1;roads;0,8\nR1 ;bins;100 %\nr2; Ｒoads;0\nr2;bins;NA\n"},
 		"wide":    {"who,roads,bins,why\nr1,80%,1,seen it\nr2,0,,\n"},
 		"export":  {"ID,Start time,Email,Name,Duration (in seconds),Holds? [roads],Holds? [bins]\n1,9:00,anonymous,r1,50,.8,1\n2,9:10,anonymous,r2,61,0,\n"},
 		"columns": {"rule,formula,r1,r2\nroads,x,0.8,0\nbins,y,1,\n"},
