@@ -12,11 +12,13 @@ import (
 // gather sorts listed groundings into those on one site, those on neighbouring tags, and the rest.
 func (l *listing) gather(f *Feature) {
 	var steps, links []grounding
+	// A topic model steers a rule either by classes of tokens or token by token, not both.
+	allLinks := l.Topics > 0 && slices.ContainsFunc(l.found, func(g grounding) bool { return len(l.of(g)) > 1 })
 	unary, total := l.found[:0], 0.0
 	for _, g := range l.found {
 		total += float64(g.weight)
 		switch sites := l.of(g); {
-		case len(sites) == 1:
+		case len(sites) == 1 && !allLinks:
 			unary = append(unary, g)
 		case len(sites) == 2 && l.Tags != nil && sites[1] == sites[0]+1 && l.extent(sentenceSort, int(sites[0])).holds(int(sites[1])):
 			steps = append(steps, g)

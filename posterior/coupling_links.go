@@ -110,3 +110,14 @@ func (c *links) score(part int) float64 {
 	}
 	return score[0]
 }
+
+func (c *links) work() (steps float64) {
+	for _, link := range c.Links.Links {
+		if n := float64(len(link.Members)); link.Table == nil {
+			steps += n * n * float64(c.size) * particles
+		} else {
+			steps += n * (1 + n*float64(len(link.Table.Extras))/8)
+		}
+	}
+	return steps
+}

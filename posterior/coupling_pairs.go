@@ -1,8 +1,6 @@
 package posterior
 
 import (
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/regbayes/regbayes/fol"
 )
 
@@ -69,19 +67,20 @@ func (c *pairs) sumsOf(part int32) []float64 {
 }
 
 func (c *pairs) set(member int, q []float64) {
-	own, part, kind := c.q[member*c.size:][:c.size], c.Parts[member], int(c.Kinds[member])
-	sum, before := c.sumsOf(part)[kind*c.size:][:c.size], c.withItself(kind, own)
-	floats.Sub(sum, own)
-	c.reduce(own, q)
-	floats.Add(sum, own)
-	c.selves[part] += c.withItself(kind, own) - before
-}
-
-func (c *pairs) withItself(kind int, q []float64) (score float64) {
+	var buffer [8]float64
+	next, own := c.scratch(buffer[:]), c.q[member*c.size:][:c.size]
+	part, kind := c.Parts[member], int(c.Kinds[member])
+	c.reduce(next, q)
+	change := 0.0
 	for _, e := range c.entries[kind] {
-		score += e.alike * e.score * q[e.own] * q[e.other]
+		change += e.alike * e.score * (next[e.own]*next[e.other] - own[e.own]*own[e.other])
 	}
-	return score
+	c.selves[part] += change
+	sum := c.sumsOf(part)[kind*c.size:][:c.size]
+	for class, p := range next {
+		sum[class] += p - own[class]
+		own[class] = p
+	}
 }
 
 func (c *pairs) addTerm(member int, scale float64, dst []float64) {

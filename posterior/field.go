@@ -14,6 +14,7 @@ import (
 type Field struct {
 	couplings []coupling // by rule; nil if the rule links nothing
 	members   []*fol.Membership
+	named     [][]int
 	sites     []int32
 	ties      []Tie
 	starts    []int32 // each member's first tie, then the number of ties
@@ -36,6 +37,7 @@ type coupling interface {
 // NewField gathers the coupled parts of features.
 func NewField(features []fol.Feature, _ int) *Field {
 	f := &Field{couplings: make([]coupling, len(features)), members: make([]*fol.Membership, len(features))}
+	f.named = make([][]int, len(features))
 	var ties []int32 // by site: how many, and then where the next one goes
 	for l, feature := range features {
 		switch c := feature.Coupled.(type) {
@@ -49,6 +51,7 @@ func NewField(features []fol.Feature, _ int) *Field {
 			f.couplings[l] = newLinks(c)
 		}
 		f.members[l] = feature.Coupled.Members()
+		f.named[l] = slices.Concat(f.members[l].Classes[1:]...)
 		sites := f.members[l].Sites
 		ties = append(ties, make([]int32, max(0, int(sites[len(sites)-1])+1-len(ties)))...)
 		for _, site := range sites {
@@ -73,6 +76,23 @@ func NewField(features []fol.Feature, _ int) *Field {
 
 // Sites returns each member's site.
 func (f *Field) Sites() []int32 { return slices.Clip(f.sites) }
+
+// Named returns the outcomes that a linked rule tells from the rest. Its terms are 0 on the others,
+// and Set reads q only there.
+func (f *Field) Named(rule int) []int { return f.named[rule] }
+
+// Work estimates the steps of a pass over all members, where a step is one simple tie.
+func (f *Field) Work() float64 {
+	work := float64(len(f.ties))
+	for l, c := range f.couplings {
+		if links, ok := c.(*links); ok {
+			work += links.work()
+		} else if c != nil {
+			work += float64(len(f.members[l].Sites)*len(f.named[l])) / 8
+		}
+	}
+	return work
+}
 
 // Ties returns the rules that touch a member, in ascending order.
 func (f *Field) Ties(member int) []Tie { return f.ties[f.starts[member]:f.starts[member+1]] }

@@ -16,7 +16,7 @@ type Pacer struct {
 // term. It leaves alone, and reports as on target, a rule that is idle, saturated, or within
 // tolerance (in units of score) of where it should be.
 func (p *Pacer) Step(g Goal, score, variance, tolerance float64) (onTarget bool) {
-	c := g.Constraint(tolerance / float64(max(g.Groundings, 1)))
+	c := g.Constraint(2 * tolerance / float64(max(g.Groundings, 1)))
 	target := min(max(score, c.Lo), c.Hi)
 	if p.Mu > 0 {
 		target = c.Lo

@@ -6,12 +6,15 @@ import "golang.org/x/sys/cpu"
 
 func init() {
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
-		weigh, commit, tally, path = weighAVX2, commitAVX2, tallyAVX2, "avx2"
+		weigh, weighTilted, commit, tally, path = weighAVX2, weighTiltedAVX2, commitAVX2, tallyAVX2, "avx2"
 	}
 }
 
 //go:noescape
-func weighAVX2(c *Counts, cells []Cell, psi []uint16, weights, norms []float32)
+func weighAVX2(c *Counts, cells []Cell, psi []uint16, tilts []Tilt, weights, norms []float32)
+
+//go:noescape
+func weighTiltedAVX2(c *Counts, cells []Cell, psi []uint16, tilts []Tilt, weights, norms []float32)
 
 //go:noescape
 func commitAVX2(c *Counts, cells []Cell, psi []uint16, weights, norms []float32, overshoot uint32, stretch float32)

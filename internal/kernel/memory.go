@@ -9,7 +9,7 @@ const (
 
 // Aligned returns n zeros on cache lines of their own, so that no vector straddles two lines and no
 // two threads share one. Large slices ask for huge pages, which are quicker to fault in and to walk.
-func Aligned[T float64 | float32 | uint16](n int) []T {
+func Aligned[T float64 | float32 | ~uint16](n int) []T {
 	size := int(unsafe.Sizeof(T(0)))
 	alignment := cacheLine
 	if n*size >= hugePage {

@@ -32,10 +32,15 @@ type Counts struct {
 
 // Weigh computes each cell's next distribution from its present one, psi, and changes no count:
 //
-//	weight(k) = (N_dk − ψ(k) + α_k) · (N_vk − ψ(k) + β) · Scale(k),  norm = Unit / Σ weight
-func (c *Counts) Weigh(cells []Cell, psi []uint16, weights, norms []float32) {
-	n := len(cells) * len(c.Alpha)
-	weigh(c, cells, psi[:n], weights[:n], norms[:len(cells)])
+//	weight(k) = (N_dk − ψ(k) + α_k) · (N_vk − ψ(k) + β) · Scale(k) · tilt(k),  norm = Unit / Σ weight
+//
+// tilts has a row for each cell, or is nil.
+func (c *Counts) Weigh(cells []Cell, psi []uint16, tilts []Tilt, weights, norms []float32) {
+	if n := len(cells) * len(c.Alpha); tilts == nil {
+		weigh(c, cells, psi[:n], nil, weights[:n], norms[:len(cells)])
+	} else {
+		weighTilted(c, cells, psi[:n], tilts[:n], weights[:n], norms[:len(cells)])
+	}
 }
 
 // Commit moves each cell's ψ to next = weight·norm, and the counts with it. An overshoot ω, from 0 up
@@ -57,7 +62,7 @@ func (c *Counts) rows(cell Cell) (doc, word []float32) {
 
 // The conversions to float32 below forbid fused multiply-adds, which round differently.
 
-func weighGo(c *Counts, cells []Cell, psi []uint16, weights, norms []float32) {
+func weighGo(c *Counts, cells []Cell, psi []uint16, tilts []Tilt, weights, norms []float32) {
 	width := len(c.Alpha)
 	alpha, scale := c.Alpha, c.Scale[:width]
 	for i, cell := range cells {
@@ -67,6 +72,9 @@ func weighGo(c *Counts, cells []Cell, psi []uint16, weights, norms []float32) {
 		for k := range alpha {
 			own := float32(old[k])
 			w := float32((doc[k] + alpha[k] - own) * scale[k] * (word[k] + c.Beta - c.Own*own))
+			if tilts != nil {
+				w = float32(w * tilts[i*width+k].value())
+			}
 			if w < leastWeight {
 				w = leastWeight
 			}

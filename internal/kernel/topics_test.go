@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -53,10 +54,14 @@ func TestKernelsEqualTheirGoTwins(t *testing.T) {
 			for _, own := range []float32{0, 1} {
 				fast, plain := newFixture(topics, cells, 3, 5, 1, MaxCount, own), newFixture(topics, cells, 3, 5, 1, MaxCount, own)
 				for _, overshoot := range []float32{0, 0.5, 0.9375} {
-					fast.Weigh(fast.cells, fast.psi, fast.weights, fast.norms)
+					var tilts []Tilt
+					for i := 0; overshoot == 0.5 && i < len(fast.psi); i++ {
+						tilts = append(tilts, TiltOf(float64(20-i*7%70)))
+					}
+					fast.Weigh(fast.cells, fast.psi, tilts, fast.weights, fast.norms)
 					fast.Commit(fast.cells, fast.psi, fast.weights, fast.norms, overshoot)
 					fast.Tally(fast.cells, fast.psi)
-					weighGo(&plain.Counts, plain.cells, plain.psi, plain.weights, plain.norms)
+					weighGo(&plain.Counts, plain.cells, plain.psi, tilts, plain.weights, plain.norms)
 					commitGo(&plain.Counts, plain.cells, plain.psi, plain.weights, plain.norms, uint32(overshoot*(1<<16)), 1+overshoot)
 					tallyGo(&plain.Counts, plain.cells, plain.psi)
 				}
@@ -83,7 +88,7 @@ func TestUpdateFollowsTheFormula(t *testing.T) {
 			row[k] = max(0, next+overshoot*(next-float64(f.psi[i*width+k])))
 		}
 	}
-	f.Weigh(f.cells, f.psi, f.weights, f.norms)
+	f.Weigh(f.cells, f.psi, nil, f.weights, f.norms)
 	f.Commit(f.cells, f.psi, f.weights, f.norms, overshoot)
 	assert.InDeltaSlice(t, want, f.psi, 1.5, "ψ is rounded to whole Units")
 
@@ -97,10 +102,18 @@ func TestUpdateFollowsTheFormula(t *testing.T) {
 	assert.Equal(t, f.Moved, totals)
 }
 
+func TestTiltIsTheExponential(t *testing.T) {
+	for log := LeastLog + 0.001; log < 80; log += 0.0137 {
+		require.InEpsilon(t, math.Exp(log), TiltOf(log).value(), 0.007)
+	}
+	assert.InDelta(t, 1, TiltOf(0).value(), 0)
+	assert.Zero(t, TiltOf(math.Inf(-1)))
+}
+
 func TestFrozenWordsStayAsTheyAre(t *testing.T) {
 	f := newFixture(5, 40, 4, 6, 0, 4, 0)
 	words := slices.Clone(f.Words)
-	f.Weigh(f.cells, f.psi, f.weights, f.norms)
+	f.Weigh(f.cells, f.psi, nil, f.weights, f.norms)
 	f.Commit(f.cells, f.psi, f.weights, f.norms, 0)
 	assert.Equal(t, words, f.Words)
 }
@@ -113,7 +126,7 @@ func BenchmarkUpdate(b *testing.B) {
 			for b.Loop() {
 				for i := 0; i < cells; i += batch {
 					some, psi := f.cells[i:i+batch], f.psi[i*len(f.Alpha):]
-					f.Weigh(some, psi, f.weights, f.norms)
+					f.Weigh(some, psi, nil, f.weights, f.norms)
 					f.Commit(some, psi, f.weights, f.norms, 0.9)
 				}
 			}

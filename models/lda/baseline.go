@@ -5,25 +5,25 @@ import (
 	"context"
 	"slices"
 
+	"github.com/regbayes/regbayes/fol"
 	"github.com/regbayes/regbayes/internal/kernel"
 	"github.com/regbayes/regbayes/internal/parallel"
 )
 
 // baseline returns each rule's share in a fit without rules. That fit's topics come in no
 // particular order, so each stands in for the model's topic that it overlaps most.
-func (m *Model) baseline(ctx context.Context, t text, g *guide, cfg Config, team *parallel.Team) ([]float64, error) {
-	free := newState(newGrid(t, g.sample(t, m.training.Tokens, cfg.Topics), g.classOf, team), cfg.Topics, team)
+func (m *Model) baseline(ctx context.Context, program *fol.Program, t text, g *guide, cfg Config, team *parallel.Team) (_ []float64, err error) {
+	docs, first := g.sample(t, m.training.Tokens, cfg.Topics), g.singledOut(cfg.Topics)
+	if len(docs) < t.Len() {
+		if g, err = groundGuide(program, t.only(docs), team); err != nil {
+			return nil, err
+		}
+	}
+	free := newState(newGrid(t, docs, g.marks, team), cfg.Topics, team)
 	if _, err := free.train(ctx, &steering{guide: &guide{}, tilts: make([][]float32, len(g.classes))}, cfg, true); err != nil {
 		return nil, err
 	}
-	twins, mass := m.matchTopics(free, g.singledOut(cfg.Topics)), free.classMass(len(g.classes))
-	for _, byTopic := range mass {
-		unmatched := slices.Clone(byTopic)
-		for k := range byTopic {
-			byTopic[k] = unmatched[twins[k]]
-		}
-	}
-	return g.shares(mass, len(g.goals)), nil
+	return g.measure(free, m.matchTopics(free, first)), nil
 }
 
 // sample picks the baseline's documents: all of a small corpus; of a large one an even spread,
@@ -48,12 +48,13 @@ func (g *guide) sample(t text, tokens, topics int) []int {
 	for _, d := range docs {
 		start, end := t.Span(d)
 		wanted := rank(d) < kept
-		for _, class := range g.classOf[start:end] {
-			for _, truth := range g.classes[class].Scores {
-				if l := truth.Rule; lastDoc[l] != d && seen[l] < leastDocsPerRule {
-					seen[l], lastDoc[l], wanted = seen[l]+1, d, true
-				}
+		touch := func(l int) {
+			if lastDoc[l] != d && seen[l] < leastDocsPerRule {
+				seen[l], lastDoc[l], wanted = seen[l]+1, d, true
 			}
+		}
+		for token := start; token < end; token++ {
+			g.eachRuleOf(token, touch)
 		}
 		if wanted {
 			sample = append(sample, d)
@@ -61,6 +62,19 @@ func (g *guide) sample(t text, tokens, topics int) []int {
 	}
 	slices.Sort(sample)
 	return sample
+}
+
+func (g *guide) eachRuleOf(token int, visit func(rule int)) {
+	if g.classOf != nil {
+		for _, term := range g.classes[g.classOf[token]].Scores {
+			visit(term.Rule)
+		}
+	}
+	if g.memberOf != nil && g.memberOf[token] > 0 {
+		for _, tie := range g.field.Ties(int(g.memberOf[token] - 1)) {
+			visit(int(tie.Rule))
+		}
+	}
 }
 
 // singledOut returns 1 for each topic that some rule treats unlike most, and 0 for the others.

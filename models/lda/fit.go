@@ -42,14 +42,14 @@ func Fit(ctx context.Context, docs *corpus.Corpus, rules *fol.Rules, cfg Config)
 	if err != nil {
 		return nil, err
 	}
-	g, err := newGuide(ctx, program, t)
+	team := parallel.NewTeam(cfg.Threads)
+	defer team.Close()
+	g, err := newGuide(ctx, program, t, team)
 	if err != nil {
 		return nil, err
 	}
-	team := parallel.NewTeam(cfg.Threads)
-	defer team.Close()
 
-	s := newState(newGrid(t, indexes(docs.Len()), g.classOf, team), cfg.Topics, team)
+	s := newState(newGrid(t, indexes(docs.Len()), g.marks, team), cfg.Topics, team)
 	st := newSteering(g, s)
 	sweeps, err := s.train(ctx, st, cfg, false)
 	if err != nil {
@@ -57,19 +57,21 @@ func Fit(ctx context.Context, docs *corpus.Corpus, rules *fol.Rules, cfg Config)
 	}
 	m := newModel(s, docs, vocabulary, program.Topics())
 	m.rules = rules
-	m.training = &Training{Documents: s.mixtures(), Tokens: s.tokens, Sweeps: sweeps}
-	after := g.measure(s)
+	m.training = &Training{Documents: s.mixtures(), Tokens: s.tokens, Sweeps: sweeps, Warnings: program.Warnings()}
+	after, multipliers := g.measure(s, nil), st.mu
 
 	var before []float64
-	if g.classOf != nil && !cfg.NoBaseline {
+	if g.any() && !cfg.NoBaseline {
 		started := time.Now()
-		if before, err = m.baseline(ctx, t, g, cfg, team); err != nil {
+		if before, err = m.baseline(ctx, program, t, g, cfg, team); err != nil {
 			return nil, err
 		}
 		m.training.Baseline = time.Since(started)
 	}
-	m.accounts = g.accounts(before, after, st.mu)
-	m.training.Warnings = slices.Concat(program.Warnings(), posterior.Shortfalls(m.accounts), m.training.Documents.blankWarnings(docs))
+	if m.accounts, err = g.accounts(before, after, multipliers); err != nil {
+		return nil, err
+	}
+	m.training.Warnings = slices.Concat(m.training.Warnings, posterior.Shortfalls(m.accounts), m.training.Documents.blankWarnings(docs))
 	if someIgnored {
 		if err := m.measureIgnored(ctx, t, team); err != nil {
 			return nil, err

@@ -20,17 +20,44 @@ type grid struct {
 	tokens      int
 }
 
-// A block holds its cells in runs of one class, the unruled first.
+// A block holds its cells in runs of one class: the unruled first, and those of linked tokens last.
 type block struct {
-	cells []kernel.Cell
-	runs  []run
-	psi   []uint16
+	cells   []kernel.Cell
+	runs    []run
+	psi     []uint16
+	members []int32       // of the field, for each linked cell
+	tilts   []kernel.Tilt // a row for each linked cell; nil until rules steer them
 }
 
 type run struct {
 	class      int32
+	linked     bool
 	start, end int32 // in the block's cells
 	factor     int32 // its first cell's row in the class's group
+}
+
+func (b *block) firstLinked() int { return len(b.cells) - len(b.members) }
+
+// A stretch is adjacent cells of one run, with their rows.
+type stretch struct {
+	cells []kernel.Cell
+	psi   []uint16
+	tilts []kernel.Tilt // or nil
+}
+
+func (b *block) slice(start, end int32, width int) stretch {
+	s := stretch{cells: b.cells[start:end], psi: b.psi[int(start)*width:]}
+	if linked := int(start) - b.firstLinked(); linked >= 0 && len(b.tilts) > 0 {
+		s.tilts = b.tilts[linked*width:][:len(s.cells)*width]
+	}
+	return s
+}
+
+func (g *grid) cells() (n int) {
+	for _, b := range g.blocks {
+		n += len(b.cells)
+	}
+	return n
 }
 
 // A deal shares items out among stripes, and numbers them so that each stripe's rows are adjacent.
@@ -68,8 +95,8 @@ func stripesFor(tokens int) int {
 	return stripes
 }
 
-// newGrid lays out the given documents. classOf gives each token's class, and may be nil.
-func newGrid(t text, docs []int, classOf []int32, team *parallel.Team) *grid {
+// newGrid lays out the given documents.
+func newGrid(t text, docs []int, m marks, team *parallel.Team) *grid {
 	g := &grid{lengths: make([]int32, len(docs)), cellCounts: make([]int32, len(docs))}
 	byWord, sizes := make([]int32, len(t.indexOf)), make([]int32, len(docs))
 	for i, d := range docs {
@@ -93,7 +120,7 @@ func newGrid(t text, docs []int, classOf []int32, team *parallel.Team) *grid {
 	builders := make([]*builder, team.Size())
 	team.Each(g.stripes, func(worker, stripe int) {
 		if builders[worker] == nil {
-			builders[worker] = newBuilder(g, t, classOf)
+			builders[worker] = newBuilder(g, t, m)
 		}
 		builders[worker].build(stripe, docs)
 	})
@@ -113,8 +140,8 @@ type builder struct {
 	ruled [][]classedCell
 }
 
-func newBuilder(g *grid, t text, classOf []int32) *builder {
-	return &builder{g, newGatherer(t, classOf), make([][]kernel.Cell, g.stripes), make([][]classedCell, g.stripes)}
+func newBuilder(g *grid, t text, m marks) *builder {
+	return &builder{g, newGatherer(t, m), make([][]kernel.Cell, g.stripes), make([][]classedCell, g.stripes)}
 }
 
 func (b *builder) build(stripe int, docs []int) {
@@ -133,7 +160,7 @@ func (b *builder) addDocument(d int, row int32) {
 	cells, length := b.gather(d)
 	for _, c := range cells {
 		s := b.words.stripeOf[c.Word]
-		if c.Doc, c.Word = row, b.words.rowOf[c.Word]; c.class == 0 {
+		if c.Doc, c.Word = row, b.words.rowOf[c.Word]; c.class == 0 && c.member == 0 {
 			b.plain[s] = append(b.plain[s], c.Cell)
 		} else {
 			b.ruled[s] = append(b.ruled[s], c)
@@ -145,13 +172,17 @@ func (b *builder) addDocument(d int, row int32) {
 func newBlock(plain []kernel.Cell, ruled []classedCell) block {
 	b := block{cells: append(make([]kernel.Cell, 0, len(plain)+len(ruled)), plain...)}
 	b.runs = []run{{end: int32(len(plain))}}
-	slices.SortStableFunc(ruled, func(a, b classedCell) int { return cmp.Compare(a.class, b.class) })
+	slices.SortStableFunc(ruled, func(a, b classedCell) int {
+		return cmp.Or(cmp.Compare(min(a.member, 1), min(b.member, 1)), cmp.Compare(a.class, b.class))
+	})
 	for _, c := range ruled {
-		if last := b.runs[len(b.runs)-1]; last.class != c.class {
-			b.runs = append(b.runs, run{class: c.class, start: last.end, end: last.end})
+		if last, linked := b.runs[len(b.runs)-1], c.member > 0; last.class != c.class || last.linked != linked {
+			b.runs = append(b.runs, run{class: c.class, linked: linked, start: last.end, end: last.end})
 		}
 		b.runs[len(b.runs)-1].end++
-		b.cells = append(b.cells, c.Cell)
+		if b.cells = append(b.cells, c.Cell); c.member > 0 {
+			b.members = append(b.members, c.member-1)
+		}
 	}
 	return b
 }

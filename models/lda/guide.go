@@ -11,6 +11,7 @@ import (
 
 	"github.com/regbayes/regbayes/dual"
 	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/internal/parallel"
 	"github.com/regbayes/regbayes/posterior"
 )
 
@@ -19,49 +20,84 @@ const (
 	defaultWeight = 20
 	// precision is how finely a share is held: a token's ψ has 15 bits.
 	precision = 1.0 / (1 << 15)
+	// linkedPrecision is finer, since most pairs obey a rule by chance, and the few that do not matter.
+	linkedPrecision = 1e-7
 )
 
-// A guide holds rules in the form that a sweep needs: each token's class, and what each class asks.
+// A guide holds rules in the form that a sweep needs: each token's class and what each class asks,
+// and the field of the tokens that rules link.
 type guide struct {
-	goals       []posterior.Goal // in order of name, so that the file's order cannot matter
-	declared    []int            // each goal's place in the file
-	constraints []dual.Constraint
-	classOf     []int32
-	classes     []posterior.Class
-	groups      []posterior.Group // by class, without factors
-	outcomeOf   [][]int           // by class: each topic's outcome in the group
+	marks
+	links
+	goals       []posterior.Goal  // in order of name, so that the file's order cannot matter
+	declared    []int             // each goal's place in the file
+	constraints []dual.Constraint // on the classes; idle for a rule that links
+
+	classes   []posterior.Class
+	groups    []posterior.Group // by class, without factors
+	outcomeOf [][]int           // by class: each topic's outcome in the group
 }
 
 // newGuide grounds a program, and proves it wrong if its hard rules cannot hold whatever the topics.
-func newGuide(ctx context.Context, program *fol.Program, t text) (*guide, error) {
+func newGuide(ctx context.Context, program *fol.Program, t text, team *parallel.Team) (*guide, error) {
+	g, err := groundGuide(program, t, team)
+	if err != nil {
+		return nil, err
+	}
+	return g, g.checkFeasible(ctx)
+}
+
+func groundGuide(program *fol.Program, t text, team *parallel.Team) (*guide, error) {
 	features, err := program.Ground(t.hasTopic)
 	if err != nil {
 		return nil, err
 	}
-	g := &guide{declared: indexes(len(features))}
+	g, topics := &guide{declared: indexes(len(features))}, len(program.Topics())
 	slices.SortFunc(g.declared, func(a, b int) int { return cmp.Compare(features[a].Name, features[b].Name) })
 	slices.SortFunc(features, func(a, b fol.Feature) int { return cmp.Compare(a.Name, b.Name) })
-	g.classOf, g.classes = posterior.Classify(features, len(t.Tokens()))
-	g.groups, g.outcomeOf = make([]posterior.Group, len(g.classes)), make([][]int, len(g.classes))
-	even := make([][]float64, len(g.classes))
-	for c, class := range g.classes {
-		if g.groups[c].Outcomes = 1; c > 0 && class.Sites > 0 {
-			g.groups[c], g.outcomeOf[c] = class.Merged()
-			even[c] = slices.Repeat([]float64{float64(class.Sites) / float64(len(g.outcomeOf[c]))}, len(g.outcomeOf[c]))
-		}
-	}
-	for l, score := range g.scores(even, len(features)) {
+	g.classify(features, t)
+	g.links, g.memberOf = newLinks(features, t)
+
+	for l, score := range g.evenScores(len(features), topics, team) {
 		f := &features[l]
-		if f.Coupled != nil {
-			return nil, f.Errorf("rule %s links tokens, which topic models cannot do yet", f.Name)
-		}
 		if f.Target.Kind == fol.LearnedTarget || f.Weight.Kind == fol.LearnedWeight {
 			return nil, f.Errorf("a topic model has no labels to learn rule %s's share or weight from; give a number", f.Name)
 		}
 		goal := posterior.NewGoal(f, (f.Base+score)/float64(f.Groundings), defaultWeight*f.Reach())
-		g.goals, g.constraints = append(g.goals, goal), append(g.constraints, goal.Constraint(precision))
+		constraint := goal.Constraint(precision)
+		if f.Coupled != nil {
+			constraint = dual.Constraint{Lo: math.Inf(-1), Hi: math.Inf(1)}
+		}
+		g.goals, g.constraints = append(g.goals, goal), append(g.constraints, constraint)
 	}
-	return g, g.checkFeasible(ctx)
+	return g, nil
+}
+
+func (g *guide) classify(features []fol.Feature, t text) {
+	g.classOf, g.classes = posterior.Classify(features, len(t.Tokens()))
+	g.groups, g.outcomeOf = make([]posterior.Group, len(g.classes)), make([][]int, len(g.classes))
+	for c, class := range g.classes {
+		if g.groups[c].Outcomes = 1; c > 0 && class.Sites > 0 {
+			g.groups[c], g.outcomeOf[c] = class.Merged()
+		}
+	}
+}
+
+// evenScores returns each rule's score where every token is spread evenly over the topics.
+func (g *guide) evenScores(rules, topics int, team *parallel.Team) []float64 {
+	mass := make([][]float64, len(g.classes))
+	for c := range g.classes {
+		if g.outcomeOf[c] != nil {
+			mass[c] = slices.Repeat([]float64{1}, topics)
+		}
+	}
+	scores := g.scores(mass, rules)
+	if g.linked != nil {
+		even := slices.Repeat([]float64{1 / float64(topics)}, topics)
+		g.setAll(team, topics, func(_ int, q []float64) { copy(q, even) })
+		g.scoreLinks(team, scores)
+	}
+	return scores
 }
 
 // checkFeasible projects even distributions: any topic is possible for any token, so rules that
@@ -90,46 +126,71 @@ func (g *guide) project(ctx context.Context, groups []posterior.Group, start []f
 	return q, posterior.Explain(err, g.goals)
 }
 
-// scores returns each rule's unary score, given the tokens that each class has in each topic.
+// scores returns each rule's unary score, given the proportions of each class's tokens in the topics.
 func (g *guide) scores(mass [][]float64, rules int) []float64 {
 	scores := make([]float64, rules)
 	for c, byTopic := range mass {
 		if byTopic == nil {
 			continue
 		}
-		for _, t := range g.classes[c].Scores { // a sample stands for its whole class
+		for _, t := range g.classes[c].Scores {
 			scores[t.Rule] += floats.Dot(byTopic, t.Values) * float64(g.classes[c].Sites) / floats.Sum(byTopic)
 		}
 	}
 	return scores
 }
 
-func (g *guide) shares(mass [][]float64, rules int) []float64 {
-	shares := g.scores(mass, rules)
-	for l, goal := range g.goals {
-		shares[l] = goal.Share(shares[l])
+// measure returns each rule's share in a state. twins, if not nil, gives the state's topic that stands
+// for each of the rules'.
+func (g *guide) measure(s *state, twins []int) []float64 {
+	mass := s.classMass(len(g.classes))
+	for _, byTopic := range mass {
+		unmatched := slices.Clone(byTopic)
+		for k := 0; twins != nil && k < len(byTopic); k++ {
+			byTopic[k] = unmatched[twins[k]]
+		}
 	}
-	return shares
+	scores := g.scores(mass, len(g.goals))
+	if g.linked != nil {
+		g.load(s, g.addresses(s.grid), twins)
+		g.scoreLinks(s.team, scores)
+	}
+	return g.sharesOf(scores)
 }
 
-// measure returns each rule's share in a state.
-func (g *guide) measure(s *state) []float64 {
-	if len(g.goals) == 0 {
+// unlinkedShares is the cheap part of measure. A rule that links reads as constant.
+func (g *guide) unlinkedShares(s *state) []float64 {
+	if g.classOf == nil {
 		return nil
 	}
-	return g.shares(s.classMass(len(g.classes)), len(g.goals))
+	return g.sharesOf(g.scores(s.classMass(len(g.classes)), len(g.goals)))
 }
 
-// accounts reports on the rules in the order of their file. before may be nil.
-func (g *guide) accounts(before, after, multipliers []float64) []posterior.Account {
+func (g *guide) sharesOf(scores []float64) []float64 {
+	for l, goal := range g.goals {
+		scores[l] = goal.Share(scores[l])
+	}
+	return scores
+}
+
+// accounts reports on the rules in the order of their file. before may be nil. There is no proof that
+// linked rules can hold, so a hard one that fell short is an error here.
+func (g *guide) accounts(before, after, multipliers []float64) (accounts []posterior.Account, err error) {
 	if before == nil {
 		before = slices.Repeat([]float64{math.NaN()}, len(g.goals))
 	}
-	accounts := make([]posterior.Account, len(g.goals))
+	accounts = make([]posterior.Account, len(g.goals))
 	for l, goal := range g.goals {
-		accounts[g.declared[l]] = goal.Account(before[l], after[l], multipliers[l], precision)
+		a := goal.Account(before[l], after[l], multipliers[l], precision)
+		if slices.Contains(g.linked, l) && goal.Low < goal.High {
+			a.Judge(linkedPrecision)
+		}
+		if accounts[g.declared[l]] = a; a.Status == posterior.Limited && math.IsInf(goal.Box, 1) {
+			err = errors.Join(err, goal.Errorf(`the hard rule %s reached only %.4g beside the other rules, and its target is %.4g to %.4g; narrow it, or drop "hard"`,
+				a.Name, a.After, a.Low, a.High))
+		}
 	}
-	return accounts
+	return accounts, err
 }
 
 func indexes(n int) []int {

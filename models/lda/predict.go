@@ -89,7 +89,7 @@ type folder struct {
 
 func (m *Model) newFolder(t text) *folder {
 	width := kernel.Pad(len(m.names))
-	f := &folder{worker: newWorker(width), gatherer: newGatherer(t, nil), model: m}
+	f := &folder{worker: newWorker(width), gatherer: newGatherer(t, marks{}), model: m}
 	f.Docs = kernel.Aligned[float32](width)
 	f.setAlpha(m.alpha)
 	copy(f.Scale, slices.Repeat([]float32{1}, len(m.names)))
@@ -113,7 +113,7 @@ func (f *folder) fold(d int) (counts []float32, length int32) {
 	clear(f.Docs)
 	for sweep, moved := 0, true; sweep < mostSweeps && moved; sweep++ {
 		f.previous = append(f.previous[:0], f.Docs...)
-		f.update(f.local, f.psi, pass{})
+		f.update(stretch{cells: f.local, psi: f.psi}, pass{})
 		moved = false
 		for k, count := range f.Docs {
 			moved = moved || max(count-f.previous[k], f.previous[k]-count) > tolerance*kernel.Unit*float32(length)
@@ -130,11 +130,11 @@ func (m *Model) foldInRuled(ctx context.Context, t text, rules *fol.Rules, saved
 	if err != nil {
 		return nil, err
 	}
-	g, err := newGuide(ctx, program, t)
+	g, err := newGuide(ctx, program, t, team)
 	if err != nil {
 		return nil, err
 	}
-	s := m.frozenState(newGrid(t, indexes(t.Len()), g.classOf, team), team)
+	s := m.frozenState(newGrid(t, indexes(t.Len()), g.marks, team), team)
 	st := newSteering(g, s)
 	var before []float64
 	for sweep := range freeSweeps + ruledSweeps {
@@ -142,10 +142,10 @@ func (m *Model) foldInRuled(ctx context.Context, t text, rules *fol.Rules, saved
 			return nil, err
 		}
 		if sweep == freeSweeps {
-			before = g.measure(s)
+			before = g.measure(s, nil)
 		}
 		if sweep >= freeSweeps {
-			st.steer()
+			st.steer(sweep - freeSweeps + 1)
 		}
 		s.sweep(st.tilts, pass{})
 	}
@@ -153,8 +153,8 @@ func (m *Model) foldInRuled(ctx context.Context, t text, rules *fol.Rules, saved
 		return nil, err
 	}
 	s.recount()
-	accounts := g.accounts(before, g.measure(s), st.mu)
-	return &Prediction{s.mixtures(), accounts, append(program.Warnings(), posterior.Shortfalls(accounts)...)}, nil
+	accounts, err := g.accounts(before, g.measure(s, nil), st.mu)
+	return &Prediction{s.mixtures(), accounts, append(program.Warnings(), posterior.Shortfalls(accounts)...)}, err
 }
 
 func (m *Model) frozenState(g *grid, team *parallel.Team) *state {

@@ -13,6 +13,8 @@ type state struct {
 	topics, width int
 	frozen        bool // wordCounts holds a fitted model's topics
 
+	steadyLinks bool // linked tokens are steered every sweep or two, and so must not overshoot
+
 	docCounts, wordCounts []float32
 	totals                []float64 // N_k
 	alpha                 []float64
@@ -32,11 +34,7 @@ func newState(g *grid, topics int, team *parallel.Team) *state {
 		totals:     make([]float64, topics), alpha: make([]float64, topics),
 		moved: make([]float32, g.stripes*width), scores: make([]float64, g.stripes),
 	}
-	cells := 0
-	for _, b := range g.blocks {
-		cells += len(b.cells)
-	}
-	psi := kernel.Aligned[uint16](cells * width)
+	psi := kernel.Aligned[uint16](g.cells() * width)
 	for i := range g.blocks {
 		n := len(g.blocks[i].cells) * width
 		g.blocks[i].psi, psi = psi[:n], psi[n:]
@@ -83,6 +81,15 @@ func (s *state) eachBlock(visit func(*worker, *block)) {
 				s.totals[k] += float64(s.moved[stripe*s.width+k])
 			}
 		}
+	}
+}
+
+// prepareWorkers readies them to weigh cells against the counts as they stand.
+func (s *state) prepareWorkers() {
+	for _, w := range s.workers {
+		w.attach(s)
+		clear(w.Moved)
+		w.refresh(s)
 	}
 }
 

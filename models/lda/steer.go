@@ -23,6 +23,7 @@ type steering struct {
 	mu         []float64
 	tolerances []float64
 	tilts      [][]float32
+	linkage    *linkage // nil if no rule links tokens
 }
 
 func newSteering(g *guide, s *state) *steering {
@@ -32,6 +33,9 @@ func newSteering(g *guide, s *state) *steering {
 	}
 	for _, b := range s.blocks {
 		for i, r := range b.runs[1:] {
+			if r.class == 0 {
+				continue
+			}
 			group := &st.factors[r.class]
 			b.runs[i+1].factor = int32(len(group.Weights))
 			for _, cell := range b.cells[r.start:r.end] {
@@ -58,6 +62,10 @@ func newSteering(g *guide, s *state) *steering {
 		st.tolerances = append(st.tolerances, float64(goal.Groundings)*min(1e-3, room/4+1e-7))
 	}
 	st.tracker = posterior.NewTracker(st.factors, g.constraints)
+	if g.memberOf != nil {
+		st.linkage = newLinkage(g, s, st.tilts)
+		s.steadyLinks = st.linkage.interval() <= 2
+	}
 	return st
 }
 
@@ -65,19 +73,14 @@ func newSteering(g *guide, s *state) *steering {
 // kernel's norm the inverse of that outcome's probability.
 func (st *steering) look() {
 	s := st.state
-	for _, w := range s.workers {
-		w.attach(s)
-		clear(w.Moved)
-		w.refresh(s)
-	}
+	s.prepareWorkers()
 	s.team.Each(len(s.blocks), func(worker, i int) {
 		w, b := s.workers[worker], &s.blocks[i]
 		for _, r := range b.runs[1:] {
 			group := &st.factors[r.class]
 			for outcome, mask := range st.masks[r.class] {
 				w.tilt(mask)
-				w.batches(b.cells[r.start:r.end], b.psi[int(r.start)*s.width:], func(cells []kernel.Cell, psi []uint16, first int) {
-					w.Weigh(cells, psi, w.weights, w.norms)
+				w.weigh(b.slice(r.start, r.end, s.width), func(cells []kernel.Cell, _ []uint16, first int) {
 					p := group.P[(int(r.factor)+first)*group.Outcomes+outcome:]
 					for j, norm := range w.norms[:len(cells)] {
 						p[j*group.Outcomes] = float64(1 / norm)
@@ -88,12 +91,21 @@ func (st *steering) look() {
 	})
 }
 
-// steer moves the multipliers to where the next sweep needs them.
-func (st *steering) steer() {
+// steer moves the multipliers to where the next sweep needs them. Sweeps count from 1.
+func (st *steering) steer(sweep int) {
+	st.track()
+	if n := st.linkage; n != nil && sweep%n.interval() == 0 {
+		n.steer()
+	}
+}
+
+// track steers the classes, and reports whether their multipliers stood still.
+func (st *steering) track() (still bool) {
 	if st.classOf == nil {
-		return
+		return true
 	}
 	st.look()
+	before := slices.Clone(st.mu)
 	st.tracker.Track(st.mu, st.tolerances)
 	var logs []float64
 	for c, group := range st.groups {
@@ -103,13 +115,13 @@ func (st *steering) steer() {
 		}
 		st.setTilt(c, logs)
 	}
+	return slices.Equal(before, st.mu)
 }
 
 func (st *steering) setTilt(class int, logs []float64) {
-	const leastLog = -45 // below it a weight could become denormal, and ψ rounds to 0 anyway
 	top := slices.Max(logs)
 	for outcome, x := range logs {
-		if logs[outcome] = 0; x-top > leastLog {
+		if logs[outcome] = 0; x-top > kernel.LeastLog {
 			logs[outcome] = math.Exp(x - top)
 		}
 	}
@@ -121,15 +133,21 @@ func (st *steering) setTilt(class int, logs []float64) {
 // land solves for the multipliers exactly, and gives the ruled tokens their projected distributions.
 // All are weighed against the same counts, so the shares are the ones solved for.
 func (st *steering) land(ctx context.Context) error {
-	if st.classOf == nil {
+	if !st.any() {
 		return nil
+	}
+	linked := make([]float64, len(st.mu))
+	if st.linkage != nil {
+		if err := st.linkage.land(ctx, linked, st.track); err != nil {
+			return err
+		}
 	}
 	st.look()
 	projection, err := st.project(ctx, st.factors, st.mu)
 	if err != nil {
 		return err
 	}
-	st.mu = projection.Multipliers
+	floats.AddTo(st.mu, projection.Multipliers, linked)
 	for c, outcomeOf := range st.outcomeOf {
 		if outcomeOf != nil {
 			st.setTilt(c, projection.LogTilt(c))
@@ -140,8 +158,7 @@ func (st *steering) land(ctx context.Context) error {
 		w, b := s.workers[worker], &s.blocks[i]
 		for _, r := range b.runs[1:] {
 			w.tilt(st.tilts[r.class])
-			w.batches(b.cells[r.start:r.end], b.psi[int(r.start)*s.width:], func(cells []kernel.Cell, psi []uint16, _ int) {
-				w.Weigh(cells, psi, w.weights, w.norms)
+			w.weigh(b.slice(r.start, r.end, s.width), func(cells []kernel.Cell, psi []uint16, _ int) {
 				for j, norm := range w.norms[:len(cells)] {
 					for k := j * s.width; k < j*s.width+s.topics; k++ {
 						psi[k] = uint16(w.weights[k]*norm + 0.5)
@@ -158,6 +175,9 @@ func (s *state) classMass(classes int) [][]float64 {
 	mass := make([][]float64, classes)
 	for _, b := range s.blocks {
 		for _, r := range b.runs[1:] {
+			if r.class == 0 {
+				continue
+			}
 			if mass[r.class] == nil {
 				mass[r.class] = make([]float64, s.topics)
 			}

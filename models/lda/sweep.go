@@ -60,10 +60,15 @@ func (w *worker) tilt(by []float32) {
 	}
 }
 
-// batches calls visit on a few cells at a time, with their ψ and the index of the first.
-func (w *worker) batches(cells []kernel.Cell, psi []uint16, visit func(cells []kernel.Cell, psi []uint16, first int)) {
-	for i := 0; i < len(cells); i += w.batch {
-		visit(cells[i:min(i+w.batch, len(cells))], psi[i*len(w.Alpha):], i)
+// weigh weighs a few cells at a time, and shows visit each batch with the index of its first cell.
+func (w *worker) weigh(s stretch, visit func(cells []kernel.Cell, psi []uint16, first int)) {
+	for i, width := 0, len(w.Alpha); i < len(s.cells); i += w.batch {
+		cells, psi, tilts := s.cells[i:min(i+w.batch, len(s.cells))], s.psi[i*width:], s.tilts
+		if tilts != nil {
+			tilts = tilts[i*width:]
+		}
+		w.Weigh(cells, psi, tilts, w.weights, w.norms)
+		visit(cells, psi, i)
 	}
 }
 
@@ -75,10 +80,9 @@ type pass struct {
 
 // update is the CVB0 step on a run of cells. A measuring pass adds the log of each cell's summed
 // weights to the score.
-func (w *worker) update(cells []kernel.Cell, psi []uint16, p pass) {
+func (w *worker) update(s stretch, p pass) {
 	product := 1.0
-	w.batches(cells, psi, func(cells []kernel.Cell, psi []uint16, _ int) {
-		w.Weigh(cells, psi, w.weights, w.norms)
+	w.weigh(s, func(cells []kernel.Cell, psi []uint16, _ int) {
 		w.Commit(cells, psi, w.weights, w.norms, p.overshoot)
 		if !p.measure {
 			return
@@ -103,16 +107,17 @@ func (s *state) sweep(tilts [][]float32, p pass) (likelihood float64) {
 		fresh := int32(0) // the cell up to which N_k is recent enough
 		for _, r := range b.runs {
 			p := p
-			if tilts[r.class] != nil {
+			if tilts[r.class] != nil || r.linked && s.steadyLinks {
 				p.overshoot = 0 // the multipliers were solved for the plain step
 			}
+			p.measure = p.measure && !r.linked // their tilts move with every pass
 			for start := r.start; start < r.end; start += refreshEvery {
 				if start >= fresh {
 					w.refresh(s)
 					fresh = start + refreshEvery
 				}
 				w.tilt(tilts[r.class])
-				w.update(b.cells[start:min(start+refreshEvery, r.end)], b.psi[int(start)*s.width:], p)
+				w.update(b.slice(start, min(start+refreshEvery, r.end), s.width), p)
 			}
 		}
 	})

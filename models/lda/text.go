@@ -17,6 +17,7 @@ type text struct {
 	words   int     // the vocabulary's size
 	// alternate hides every second modelled token of a document from fitting, so that it can be scored.
 	alternate bool
+	shown     []bool // by token: rules see only these; nil for all
 }
 
 func newText(docs *corpus.Corpus, words int) text {
@@ -25,7 +26,19 @@ func newText(docs *corpus.Corpus, words int) text {
 
 func (t text) modelled(w corpus.Word) bool { return t.indexOf[w] != unmodelled }
 
-func (t text) hasTopic(token int) bool { return t.modelled(t.Tokens()[token]) }
+func (t text) hasTopic(token int) bool {
+	return t.modelled(t.Tokens()[token]) && (t.shown == nil || t.shown[token])
+}
+
+// only returns the text with topics in just these documents.
+func (t text) only(docs []int) text {
+	t.shown = make([]bool, len(t.Tokens()))
+	for _, d := range docs {
+		start, end := t.Span(d)
+		fill(t.shown[start:end], true)
+	}
+	return t
+}
 
 // tokensOf appends the vocabulary indexes of a document's modelled tokens.
 func (t text) tokensOf(dst []int32, d int) []int32 {

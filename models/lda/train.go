@@ -60,7 +60,7 @@ func (s *state) train(ctx context.Context, st *steering, cfg Config, baseline bo
 		if sweep == last {
 			p.overshoot = 0
 		}
-		st.steer()
+		st.steer(sweep)
 		likelihood := s.sweep(st.tilts, p)
 		if p.measure && t.converged(likelihood) {
 			last = min(last, sweep+1)
@@ -80,7 +80,7 @@ func (t *trainer) start(lean bool) {
 	t.hotAlpha = max(0.5*perTopic/float64(len(t.docs.rowOf)), cmp.Or(t.cfg.Alpha, firstAlpha))
 	t.hotBeta = max(0.7*perTopic/float64(len(t.words.rowOf)), cmp.Or(t.cfg.Beta, firstBeta))
 	t.heat(1)
-	if t.steering.steer(); lean {
+	if t.steering.track(); lean {
 		t.asked = t.lean(t.steering.tilts)
 	}
 	t.scatter(t.cfg.Seed)
@@ -130,7 +130,7 @@ func (t *trainer) learnPriors() {
 func (t *trainer) converged(likelihood float64) bool {
 	level := math.Abs(likelihood-t.likelihood) < levelLikelihood
 	before := t.shares
-	t.likelihood, t.shares = likelihood, t.steering.measure(t.state)
+	t.likelihood, t.shares = likelihood, t.steering.unlinkedShares(t.state)
 	for l := range before {
 		oneToken := 1 / float64(t.steering.goals[l].Groundings)
 		level = level && !(math.Abs(t.shares[l]-before[l]) > settledShare+oneToken) // NaN if the rule is unused

@@ -25,14 +25,19 @@ const (
 
 func main() {
 	ConstraintExpr("!noasm")
-	weigh()
+	weigh("weighAVX2", false)
+	weigh("weighTiltedAVX2", true)
 	commit()
 	tally()
 	Generate()
 }
 
-func weigh() {
-	w := begin("weighAVX2", "weights, norms []float32")
+func weigh(name string, tilted bool) {
+	w := begin(name, "tilts []uint16, weights, norms []float32")
+	var tilts Register
+	if tilted {
+		tilts = base("tilts")
+	}
 	alpha, scale := vector("Alpha"), vector("Scale")
 	weights, norms := base("weights"), base("norms")
 	beta, least, total := broadcast(field("Beta")), constant(leastWeight), constant(unit)
@@ -51,6 +56,13 @@ func weigh() {
 			VFNMADD231PS(w.own, old, word)
 			VMULPS(w.at(scale), doc, doc)
 			VMULPS(word, doc, doc)
+			if tilted {
+				tilt := YMM()
+				VPMOVZXWD(Mem{Base: tilts}, tilt)
+				VPSLLD(U8(16), tilt, tilt)
+				VMULPS(tilt, doc, doc)
+				ADDQ(U8(2*lanes), tilts)
+			}
 			VMAXPS(least, doc, doc)
 			VMOVUPS(doc, w.at(weights))
 			VADDPS(doc, sum, sum)
