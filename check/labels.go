@@ -54,7 +54,7 @@ func (s *subject) tally(e *Evidence, f *fol.Feature, truth func(site int32) int)
 	for _, g := range f.Steps.Sites {
 		total += f.Steps.Tables[g.Table][truth(g.Site-1)*outcomes+truth(g.Site)]
 	}
-	field, certain := posterior.NewField([]fol.Feature{*f}, outcomes), make([]float64, outcomes)
+	field, certain := posterior.NewField([]fol.Feature{*f}), make([]float64, outcomes)
 	for member, site := range field.Sites() {
 		clear(certain)
 		certain[truth(site)] = 1

@@ -44,7 +44,7 @@ func (s *scene) String() string {
 }
 
 func newField(features []fol.Feature, q [][]float64) *posterior.Field {
-	field := posterior.NewField(features, len(q[0]))
+	field := posterior.NewField(features)
 	for member, site := range field.Sites() {
 		field.Set(member, q[site])
 	}

@@ -46,13 +46,25 @@ func (a *Account) Judge(precision float64) {
 	}
 }
 
+// Decimals is three, or more where the target is too narrow, or was missed by too little, to show in three.
+func (a Account) Decimals() int {
+	finest := a.High - a.Low
+	if miss := max(a.Low-a.After, a.After-a.High); a.Status == Limited && !(finest > 0 && finest < miss) {
+		finest = miss
+	}
+	if finest > 0 && finest < 0.00099 {
+		return min(int(math.Ceil(-math.Log10(finest)))+1, 8)
+	}
+	return 3
+}
+
 // Shortfalls returns a warning for each rule that missed its target.
 func Shortfalls(accounts []Account) (warnings []string) {
 	for _, a := range accounts {
 		if a.Status == Limited {
 			warnings = append(warnings, fmt.Sprintf(
-				"rule %s reached %.4g, outside its target of %.4g to %.4g; raise its weight, or look for a rule that contradicts it",
-				a.Name, a.After, a.Low, a.High))
+				"rule %[2]s reached %.[1]*[3]f, outside its target of %.[1]*[4]f to %.[1]*[5]f; give it a larger weight, or let regbayes check look for a rule that contradicts it",
+				a.Decimals(), a.Name, a.After, a.Low, a.High))
 		}
 	}
 	return warnings

@@ -88,7 +88,7 @@ func (s *solver) link(ctx context.Context) error {
 
 // fieldOf returns a field whose members are certain of the given outcomes.
 func (s *solver) fieldOf(outcomes []int32) *Field {
-	field := NewField(s.features, s.Outcomes)
+	field := NewField(s.features)
 	for member, site := range field.Sites() {
 		s.fix(field, int32(member), outcomes[site])
 	}

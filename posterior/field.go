@@ -35,7 +35,7 @@ type coupling interface {
 }
 
 // NewField gathers the coupled parts of features.
-func NewField(features []fol.Feature, _ int) *Field {
+func NewField(features []fol.Feature) *Field {
 	f := &Field{couplings: make([]coupling, len(features)), members: make([]*fol.Membership, len(features))}
 	f.named = make([][]int, len(features))
 	var ties []int32 // by site: how many, and then where the next one goes

@@ -8,8 +8,8 @@ import "math"
 type Pacer struct {
 	Mu float64
 
-	caution float64 // steps are cut by 2 to this power
-	miss    float64 // the last one
+	caution      float64 // Newton's steps are cut by 2 to this power
+	miss, length float64 // of the last step
 }
 
 // Step moves the multiplier, given the rule's score and the sum over sites of the variance of its
@@ -25,28 +25,41 @@ func (p *Pacer) Step(g Goal, score, variance, tolerance float64) (onTarget bool)
 	}
 	miss := target - score
 	if math.Abs(miss) <= tolerance || math.Abs(p.Mu) >= c.Box && miss*p.Mu >= 0 {
+		p.miss = 0
 		return true
 	}
-	if miss*p.miss < 0 {
-		p.caution = min(p.caution+1, 12)
-	} else {
-		p.caution = max(p.caution-0.5, -1*indicator(p.miss != 0))
-	}
-	p.miss = miss
-
-	if !g.Target.Mean { // a share follows a logistic curve, which is straight in log-odds
-		share, aim := clampShare(g.Share(score)), clampShare(g.Share(target))
-		miss = (logit(aim) - logit(share)) * share * (1 - share) * float64(g.Groundings)
-	}
 	longest := max(math.Abs(p.Mu), 4*g.Reach)
-	next := p.Mu + math.Copysign(min(math.Abs(miss)/(variance+1e-300), longest), p.miss)*math.Exp2(-p.caution)
+	length := min(newtonLength(g, score, target, variance), longest)
+	switch left := miss / p.miss; {
+	case p.miss == 0:
+		length *= math.Exp2(-p.caution)
+	case left < 0:
+		p.caution = min(p.caution+1, 12)
+		length = min(length*math.Exp2(-p.caution), p.length/2)
+	default:
+		p.caution = max(p.caution-0.5, -1)
+		if length *= math.Exp2(-p.caution); left > 0.9 { // on a plateau, where the variance is no guide
+			length = min(max(length, 1.5*p.length, g.Reach*math.Abs(g.Share(target)-g.Share(score))/16), longest)
+		}
+	}
+	next := p.Mu + math.Copysign(length, miss)
 	if next*p.Mu < 0 {
 		next = 0 // the other side has another target
 	}
 	const mostNats = 500 // for a hard rule, short of where an exponential overflows
 	bound := min(c.Box, mostNats)
-	p.Mu = min(max(next, -bound), bound)
+	p.Mu, p.miss, p.length = min(max(next, -bound), bound), miss, length
 	return false
+}
+
+// newtonLength works on a share's log-odds, which are nearly straight in the multiplier.
+func newtonLength(g Goal, score, target, variance float64) float64 {
+	miss := target - score
+	if !g.Target.Mean {
+		share, aim := clampShare(g.Share(score)), clampShare(g.Share(target))
+		miss = (logit(aim) - logit(share)) * share * (1 - share) * float64(g.Groundings)
+	}
+	return math.Abs(miss) / (variance + 1e-300)
 }
 
 func clampShare(share float64) float64 { return min(max(share, 1e-15), 1-1e-15) }

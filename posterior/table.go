@@ -183,7 +183,7 @@ func (s *solver) independentScores(rows []float64, field *Field) []float64 {
 
 // fieldAt returns a field whose members have the given rows.
 func (s *solver) fieldAt(rows []float64) *Field {
-	field := NewField(s.features, s.Outcomes)
+	field := NewField(s.features)
 	for member, site := range field.Sites() {
 		field.Set(member, s.row(rows, site))
 	}

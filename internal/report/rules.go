@@ -37,10 +37,10 @@ func RuleTable(rules []posterior.Account) [][]string {
 	}
 	rows := [][]string{{"rule", "groundings", "before", "after", "target", "multiplier", "status"}}
 	for _, r := range rules {
-		digits := digitsFor(r)
+		digits := r.Decimals()
 		rows = append(rows, []string{
 			r.Name, Count(r.Groundings), fixed(r.Before, digits), fixed(r.After, digits), target(r, digits),
-			fixed(r.Multiplier, 2), string(r.Status),
+			multiplier(r.Multiplier), string(r.Status),
 		})
 	}
 	if slices.ContainsFunc(rules, func(r posterior.Account) bool { return !math.IsNaN(r.Reliability) }) {
@@ -53,12 +53,15 @@ func RuleTable(rules []posterior.Account) [][]string {
 	return rows
 }
 
-// digitsFor gives three decimals, or more where a target is too narrow to show in three.
-func digitsFor(r posterior.Account) int {
-	if width := r.High - r.Low; width > 0 && width < 0.00099 {
-		return min(int(math.Ceil(-math.Log10(width)))+1, 8)
+// multiplier keeps two figures of a small one: a pair rule's is shared among millions of groundings.
+func multiplier(nats float64) string {
+	switch size := math.Abs(nats); {
+	case math.IsInf(size, 1):
+		return "forbids"
+	case size > 0 && size < 0.1:
+		return fmt.Sprintf("%.2g", nats)
 	}
-	return 3
+	return fixed(nats, 2)
 }
 
 func fixed(x float64, digits int) string {

@@ -22,11 +22,13 @@ type grid struct {
 
 // A block holds its cells in runs of one class: the unruled first, and those of linked tokens last.
 type block struct {
-	cells   []kernel.Cell
-	runs    []run
-	psi     []uint16
-	members []int32       // of the field, for each linked cell
-	tilts   []kernel.Tilt // a row for each linked cell; nil until rules steer them
+	cells []kernel.Cell
+	runs  []run
+	psi   []uint16
+
+	members        []int32       // of the field, for each linked cell
+	tilts          []kernel.Tilt // a row for each linked cell; nil until rules steer them
+	weights, norms []float32     // if not nil, the linked cells' next ψ, which a sweep only commits
 }
 
 type run struct {

@@ -14,10 +14,14 @@ import (
 //
 // A pass visits them in order: it reads what the others ask of a token from the field, tilts the
 // token, and tells the field at once. Were they all to move together, two groups of must-linked
-// words would swap topics for ever. A pass changes no count; the sweeps that follow apply its tilts.
+// words would swap topics for ever. A pass changes no count.
 //
 // Multipliers are found by trial passes that all start from the state's own ψ. One pass responds
-// smoothly to a multiplier, where pass upon pass would jump from no agreement to full agreement.
+// smoothly to a multiplier, where pass upon pass would jump from no agreement to full agreement. Sweeps
+// then commit the last trial as it is, so that the shares never stray.
+//
+// Rules on most of the corpus's tokens are too costly for that. They get a single pass now and then,
+// and the sweeps between apply its tilts.
 type linkage struct {
 	*guide
 	state  *state
@@ -28,10 +32,8 @@ type linkage struct {
 	variances  []float64     // runs × rules
 	scores     []float64
 	workspaces []*workspace
-	// cost is a pass's time in sweeps, roughly. Costly passes are made less often.
-	cost float64
+	cost       float64 // a pass's time in sweeps, roughly
 }
-
 
 // A workspace is one thread's rows over the topics.
 type workspace struct{ logs, term, q []float64 }
@@ -54,6 +56,11 @@ func newLinkage(g *guide, s *state, tilts [][]float32) *linkage {
 	}
 	const cellLanesPerStep = 50 // a sweep updates this many (cell, topic) in the time of one of the field's steps
 	n.cost = g.field.Work() * cellLanesPerStep / float64(s.cells()*s.width)
+	for i := range s.blocks {
+		if b := &s.blocks[i]; !n.isCostly() {
+			b.weights, b.norms = make([]float32, len(b.tilts)), make([]float32, len(b.members))
+		}
+	}
 	for _, l := range n.linked {
 		if goal := g.goals[l]; n.mayOvershoot(goal) {
 			n.pacers[l].Mu = min(goal.Box, defaultWeight) / 2
@@ -65,7 +72,7 @@ func newLinkage(g *guide, s *state, tilts [][]float32) *linkage {
 // mayOvershoot reports whether a rule may push harder than it needs to. Finding the least multiplier
 // takes a dozen passes, which a costly rule that aims at 1 can do without.
 func (n *linkage) mayOvershoot(goal posterior.Goal) bool {
-	return n.cost > longestInterval && goal.Target.Kind == fol.NoTarget && goal.High == 1
+	return n.isCostly() && goal.Target.Kind == fol.NoTarget && goal.High == 1
 }
 
 func fill[T any](row []T, value T) {
@@ -74,16 +81,24 @@ func fill[T any](row []T, value T) {
 	}
 }
 
-const longestInterval = 12
+// costlyPass is the time, in sweeps, above which a pass is costly; and the sweeps between two such.
+const costlyPass = 12
 
-// interval is the number of sweeps between passes.
-func (n *linkage) interval() int { return min(1+int(n.cost), longestInterval) }
+func (n *linkage) isCostly() bool { return n.cost > costlyPass }
+
+// isDue reports whether to steer before a sweep.
+func (n *linkage) isDue(sweep int) bool {
+	if n.isCostly() {
+		return sweep%costlyPass == 0
+	}
+	return (sweep-1)%(1+int(n.cost/3)) == 0
+}
 
 // steer gives the next sweeps their tilts.
 func (n *linkage) steer() {
 	const mostTrials = 6
 	for trial := 1; ; trial++ {
-		if n.pass(); n.step() || trial == mostTrials || n.cost > longestInterval {
+		if n.pass(); n.step() || trial == mostTrials || n.isCostly() {
 			return
 		}
 	}
@@ -114,11 +129,15 @@ func (n *linkage) visit(w *worker, space *workspace, run int) {
 		}
 		cell := b.slice(at.cell, at.cell+1, s.width)
 		n.setTilt(cell.tilts, ties, space.logs)
-		w.Weigh(cell.cells, cell.psi, cell.tilts, w.weights, w.norms)
-		norm := float64(w.norms[0]) / kernel.Unit
+		weights, norms := w.weights, w.norms
+		if linked := int(at.cell) - b.firstLinked(); b.weights != nil {
+			weights, norms = b.weights[linked*s.width:], b.norms[linked:]
+		}
+		w.Weigh(cell.cells, cell.psi, cell.tilts, weights, norms)
+		norm := float64(norms[0]) / kernel.Unit
 		for _, t := range ties {
 			for _, k := range n.field.Named(int(t.Rule)) {
-				space.q[k] = float64(w.weights[k]) * norm
+				space.q[k] = float64(weights[k]) * norm
 			}
 		}
 		if i%stride == 0 {
@@ -216,4 +235,3 @@ func (n *linkage) misses() (missed, hard bool) {
 	}
 	return missed, hard
 }
-

@@ -13,8 +13,6 @@ type state struct {
 	topics, width int
 	frozen        bool // wordCounts holds a fitted model's topics
 
-	steadyLinks bool // linked tokens are steered every sweep or two, and so must not overshoot
-
 	docCounts, wordCounts []float32
 	totals                []float64 // N_k
 	alpha                 []float64

@@ -64,7 +64,6 @@ func newSteering(g *guide, s *state) *steering {
 	st.tracker = posterior.NewTracker(st.factors, g.constraints)
 	if g.memberOf != nil {
 		st.linkage = newLinkage(g, s, st.tilts)
-		s.steadyLinks = st.linkage.interval() <= 2
 	}
 	return st
 }
@@ -94,8 +93,8 @@ func (st *steering) look() {
 // steer moves the multipliers to where the next sweep needs them. Sweeps count from 1.
 func (st *steering) steer(sweep int) {
 	st.track()
-	if n := st.linkage; n != nil && sweep%n.interval() == 0 {
-		n.steer()
+	if st.linkage != nil && st.linkage.isDue(sweep) {
+		st.linkage.steer()
 	}
 }
 

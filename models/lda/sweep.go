@@ -106,8 +106,13 @@ func (s *state) sweep(tilts [][]float32, p pass) (likelihood float64) {
 	s.eachBlock(func(w *worker, b *block) {
 		fresh := int32(0) // the cell up to which N_k is recent enough
 		for _, r := range b.runs {
+			if r.linked && b.weights != nil {
+				linked, first := b.slice(r.start, r.end, s.width), int(r.start)-b.firstLinked()
+				w.Commit(linked.cells, linked.psi, b.weights[first*s.width:], b.norms[first:], 0)
+				continue
+			}
 			p := p
-			if tilts[r.class] != nil || r.linked && s.steadyLinks {
+			if tilts[r.class] != nil {
 				p.overshoot = 0 // the multipliers were solved for the plain step
 			}
 			p.measure = p.measure && !r.linked // their tilts move with every pass
