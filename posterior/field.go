@@ -81,17 +81,13 @@ func (f *Field) Sites() []int32 { return slices.Clip(f.sites) }
 // and Set reads q only there.
 func (f *Field) Named(rule int) []int { return f.named[rule] }
 
-// Work estimates the steps of a pass over all members, where a step is one simple tie.
-func (f *Field) Work() float64 {
-	work := float64(len(f.ties))
-	for l, c := range f.couplings {
-		if links, ok := c.(*links); ok {
-			work += links.work()
-		} else if c != nil {
-			work += float64(len(f.members[l].Sites)*len(f.named[l])) / 8
-		}
+// Work estimates the steps that a linked rule adds to a pass over all members. A step is one member
+// of a rule that names a few outcomes.
+func (f *Field) Work(rule int) float64 {
+	if links, ok := f.couplings[rule].(*links); ok {
+		return links.work()
 	}
-	return work
+	return float64(len(f.members[rule].Sites)) * (1 + float64(len(f.named[rule]))/8)
 }
 
 // Ties returns the rules that touch a member, in ascending order.

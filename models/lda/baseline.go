@@ -70,8 +70,8 @@ func (g *guide) eachRuleOf(token int, visit func(rule int)) {
 			visit(term.Rule)
 		}
 	}
-	if g.memberOf != nil && g.memberOf[token] > 0 {
-		for _, tie := range g.field.Ties(int(g.memberOf[token] - 1)) {
+	if g.memberOf != nil && g.memberOf[token] != 0 {
+		for _, tie := range g.field.Ties(g.memberOf[token].index()) {
 			visit(int(tie.Rule))
 		}
 	}

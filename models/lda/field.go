@@ -4,31 +4,60 @@ import (
 	"slices"
 
 	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/internal/kernel"
 	"github.com/regbayes/regbayes/internal/parallel"
 	"github.com/regbayes/regbayes/posterior"
 )
 
 // links are the rules that link tokens, and the field that evaluates them.
 type links struct {
-	field  *posterior.Field
-	linked []int     // the rules; nil if there are none, and then so is the rest
-	runs   [][]int32 // of the field's members, which can be visited at once; the last comes alone
+	field *posterior.Field // nil if there are none
+	// Loose rules are those on most of a large corpus's sentences, such as exclusion: each part is
+	// small and tame, and a pass over them all is costly. The others are tight.
+	tight, loose tier
 }
 
-// newLinks also returns each token's member, from 1.
-func newLinks(features []fol.Feature, t text) (n links, memberOf []int32) {
-	for l, f := range features {
-		if f.Coupled != nil {
-			n.linked = append(n.linked, l)
-		}
-	}
-	if n.linked == nil {
+// A tier is some of the rules. A token belongs to the tight tier if any of its rules does.
+type tier struct {
+	rules []int
+	runs  [][]int32 // of members, which can be visited at once; the last comes alone
+	cost  float64   // of a pass, in sweeps, roughly
+}
+
+func newLinks(features []fol.Feature, t text, topics int) (n links, memberOf []membership) {
+	if !slices.ContainsFunc(features, func(f fol.Feature) bool { return f.Coupled != nil }) {
 		return n, nil
 	}
-	n.field, memberOf = posterior.NewField(features), make([]int32, len(t.Tokens()))
+	n.field, memberOf = posterior.NewField(features), make([]membership, len(t.Tokens()))
 	for member, token := range n.field.Sites() {
-		memberOf[token] = int32(member + 1)
+		memberOf[token] = membership(member + 1)
 	}
+	const (
+		leastLooseWork   = 1e5
+		largestLoosePart = 5000 // tokens, on average
+		lanesPerStep     = 200  // a sweep gets through this many tokens × topics in one of the field's steps
+	)
+	for l, f := range features {
+		if f.Coupled == nil {
+			continue
+		}
+		members, work := f.Coupled.Members(), n.field.Work(l)
+		cost := work * lanesPerStep / float64(len(t.Tokens())*kernel.Pad(topics))
+		if cost > 1 && work > leastLooseWork && len(members.Sites) < largestLoosePart*members.Count {
+			n.loose.rules = append(n.loose.rules, l)
+			continue
+		}
+		n.tight.rules, n.tight.cost = append(n.tight.rules, l), n.tight.cost+cost
+		for _, token := range members.Sites {
+			memberOf[token] = min(memberOf[token], -memberOf[token])
+		}
+	}
+	n.share(t, memberOf)
+	return n, memberOf
+}
+
+// share cuts each tier's members into runs of whole documents.
+func (n *links) share(t text, memberOf []membership) {
 	const mostRuns = 64
 	var cuts []int32
 	for d := 0; d < t.Len(); d += 1 + t.Len()/mostRuns {
@@ -36,33 +65,35 @@ func newLinks(features []fol.Feature, t text) (n links, memberOf []int32) {
 		cuts = append(cuts, int32(start))
 	}
 	runs, rest := n.field.Split(slices.Compact(cuts))
-	n.runs = append(runs, rest)
-	return n, memberOf
+	isTight := func(member int32) bool { return memberOf[n.field.Sites()[member]].linking() == tightlyLinked }
+	for _, run := range append(runs, rest) {
+		n.tight.runs = append(n.tight.runs, slices.DeleteFunc(slices.Clone(run), func(m int32) bool { return !isTight(m) }))
+		n.loose.runs = append(n.loose.runs, slices.DeleteFunc(run, isTight))
+	}
 }
 
-func (n links) eachRun(team *parallel.Team, visit func(worker, run int)) {
-	team.Each(len(n.runs)-1, visit)
-	visit(0, len(n.runs)-1)
+func (t tier) eachRun(team *parallel.Team, visit func(worker, run int)) {
+	team.Each(len(t.runs)-1, visit)
+	visit(0, len(t.runs)-1)
 }
 
-// setAll sets every member.
-func (n links) setAll(team *parallel.Team, topics int, read func(member int, q []float64)) {
-	n.eachRun(team, func(_, run int) {
+func (n links) setAll(team *parallel.Team, t tier, topics int, read func(member int, q []float64)) {
+	t.eachRun(team, func(_, run int) {
 		q := make([]float64, topics)
-		for _, member := range n.runs[run] {
+		for _, member := range t.runs[run] {
 			read(int(member), q)
 			n.field.Set(int(member), q)
 		}
 	})
 }
 
-// load sets the field to a state's ψ. twins, if not nil, gives the state's topic that stands for each
+// load sets a tier's members to a state's ψ. twins, if not nil, gives the state's topic that stands for each
 // of the rules'.
-func (n links) load(s *state, cellOf []cellAddress, twins []int) {
+func (n links) load(s *state, t tier, cellOf []cellAddress, twins []int) {
 	if twins == nil {
 		twins = indexes(s.topics)
 	}
-	n.setAll(s.team, s.topics, func(member int, q []float64) {
+	n.setAll(s.team, t, s.topics, func(member int, q []float64) {
 		at := cellOf[member]
 		psi, total := s.blocks[at.block].psi[int(at.cell)*s.width:][:s.topics], 0
 		for _, p := range psi {
@@ -75,8 +106,19 @@ func (n links) load(s *state, cellOf []cellAddress, twins []int) {
 	})
 }
 
-func (n links) scoreLinks(team *parallel.Team, scores []float64) {
-	team.Each(len(n.linked), func(_, i int) { scores[n.linked[i]] = n.field.Score(n.linked[i]) })
+func (n links) scoreLinks(team *parallel.Team, t tier, scores []float64) {
+	team.Each(len(t.rules), func(_, i int) { scores[t.rules[i]] = n.field.Score(t.rules[i]) })
+}
+
+// scoreAll has set fill in both tiers, then scores every rule that links.
+func (n links) scoreAll(team *parallel.Team, scores []float64, set func(tier)) {
+	set(n.loose)
+	set(n.tight)
+	n.scoreLinks(team, tier{rules: slices.Concat(n.loose.rules, n.tight.rules)}, scores)
+}
+
+func (n links) isLinked(rule int) bool {
+	return slices.Contains(n.tight.rules, rule) || slices.Contains(n.loose.rules, rule)
 }
 
 type cellAddress struct{ block, cell, class int32 }
@@ -86,7 +128,7 @@ func (n links) addresses(g *grid) []cellAddress {
 	cellOf := make([]cellAddress, len(n.field.Sites()))
 	for i, b := range g.blocks {
 		for _, r := range b.runs {
-			for c := r.start; r.linked && c < r.end; c++ {
+			for c := r.start; r.linking != unlinked && c < r.end; c++ {
 				cellOf[b.members[int(c)-b.firstLinked()]] = cellAddress{int32(i), c, r.class}
 			}
 		}

@@ -9,7 +9,30 @@ import (
 // marks say how rules treat each token. Either is nil if they treat none that way.
 type marks struct {
 	classOf  []int32
-	memberOf []int32 // of the field, from 1; 0 if no rule links the token
+	memberOf []membership
+}
+
+// A membership is a token's member of the field, from 1, negated if it is tightly linked; or 0.
+type membership int32
+
+type linking int8
+
+const (
+	unlinked linking = iota
+	looselyLinked
+	tightlyLinked
+)
+
+func (m membership) index() int { return int(max(m, -m)) - 1 }
+
+func (m membership) linking() linking {
+	switch {
+	case m < 0:
+		return tightlyLinked
+	case m > 0:
+		return looselyLinked
+	}
+	return unlinked
 }
 
 func (m marks) any() bool { return m.classOf != nil || m.memberOf != nil }
@@ -26,10 +49,11 @@ type latestCell struct{ doc, index int32 }
 
 type classedCell struct {
 	kernel.Cell
-	class, member int32
+	class  int32
+	member membership
 }
 
-func (c *classedCell) takes(class, member int32) bool {
+func (c *classedCell) takes(class int32, member membership) bool {
 	return c.class == class && c.member == member && c.Count < kernel.MaxCount
 }
 
@@ -42,7 +66,7 @@ func (g *gatherer) gather(d int) (cells []classedCell, length int32) {
 	start, end := g.text.Span(d)
 	cells, taken := g.cells[:0], false
 	for i, w := range g.text.Tokens()[start:end] {
-		v, class, member := g.text.indexOf[w], int32(0), int32(0)
+		v, class, member := g.text.indexOf[w], int32(0), membership(0)
 		if v == unmodelled {
 			continue
 		}

@@ -20,25 +20,30 @@ type grid struct {
 	tokens      int
 }
 
-// A block holds its cells in runs of one class: the unruled first, and those of linked tokens last.
+// A block holds its cells in runs of one class: the unruled first, then the unlinked, the loosely
+// linked and the tightly linked.
 type block struct {
 	cells []kernel.Cell
 	runs  []run
 	psi   []uint16
 
-	members        []int32       // of the field, for each linked cell
-	tilts          []kernel.Tilt // a row for each linked cell; nil until rules steer them
-	weights, norms []float32     // if not nil, the linked cells' next ψ, which a sweep only commits
+	members    []int32 // of the field, for each linked cell
+	tightCells int
+
+	// These are nil unless rules steer the linked cells.
+	tilts          []kernel.Tilt // a row for each linked cell
+	weights, norms []float32     // each tight cell's next ψ, which a sweep only commits
 }
 
 type run struct {
 	class      int32
-	linked     bool
+	linking    linking
 	start, end int32 // in the block's cells
 	factor     int32 // its first cell's row in the class's group
 }
 
 func (b *block) firstLinked() int { return len(b.cells) - len(b.members) }
+func (b *block) firstTight() int  { return len(b.cells) - b.tightCells }
 
 // A stretch is adjacent cells of one run, with their rows.
 type stretch struct {
@@ -175,15 +180,19 @@ func newBlock(plain []kernel.Cell, ruled []classedCell) block {
 	b := block{cells: append(make([]kernel.Cell, 0, len(plain)+len(ruled)), plain...)}
 	b.runs = []run{{end: int32(len(plain))}}
 	slices.SortStableFunc(ruled, func(a, b classedCell) int {
-		return cmp.Or(cmp.Compare(min(a.member, 1), min(b.member, 1)), cmp.Compare(a.class, b.class))
+		return cmp.Or(cmp.Compare(a.member.linking(), b.member.linking()), cmp.Compare(a.class, b.class))
 	})
 	for _, c := range ruled {
-		if last, linked := b.runs[len(b.runs)-1], c.member > 0; last.class != c.class || last.linked != linked {
-			b.runs = append(b.runs, run{class: c.class, linked: linked, start: last.end, end: last.end})
+		linking := c.member.linking()
+		if last := b.runs[len(b.runs)-1]; last.class != c.class || last.linking != linking {
+			b.runs = append(b.runs, run{class: c.class, linking: linking, start: last.end, end: last.end})
 		}
 		b.runs[len(b.runs)-1].end++
-		if b.cells = append(b.cells, c.Cell); c.member > 0 {
-			b.members = append(b.members, c.member-1)
+		if b.cells = append(b.cells, c.Cell); linking != unlinked {
+			b.members = append(b.members, int32(c.member.index()))
+		}
+		if linking == tightlyLinked {
+			b.tightCells++
 		}
 	}
 	return b

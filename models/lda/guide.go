@@ -56,14 +56,14 @@ func groundGuide(program *fol.Program, t text, team *parallel.Team) (*guide, err
 	slices.SortFunc(g.declared, func(a, b int) int { return cmp.Compare(features[a].Name, features[b].Name) })
 	slices.SortFunc(features, func(a, b fol.Feature) int { return cmp.Compare(a.Name, b.Name) })
 	g.classify(features, t)
-	g.links, g.memberOf = newLinks(features, t)
+	g.links, g.memberOf = newLinks(features, t, topics)
 
 	for l, score := range g.evenScores(len(features), topics, team) {
 		f := &features[l]
 		if f.Target.Kind == fol.LearnedTarget || f.Weight.Kind == fol.LearnedWeight {
 			return nil, f.Errorf("a topic model has no labels to learn rule %s's share or weight from; give a number", f.Name)
 		}
-		goal := posterior.NewGoal(f, (f.Base+score)/float64(f.Groundings), defaultWeight*f.Reach())
+		goal := posterior.NewGoal(f, (f.Base+score)/float64(f.Groundings), DefaultWeight(f))
 		constraint := goal.Constraint(precision)
 		if f.Coupled != nil {
 			constraint = dual.Constraint{Lo: math.Inf(-1), Hi: math.Inf(1)}
@@ -92,10 +92,9 @@ func (g *guide) evenScores(rules, topics int, team *parallel.Team) []float64 {
 		}
 	}
 	scores := g.scores(mass, rules)
-	if g.linked != nil {
+	if g.field != nil {
 		even := slices.Repeat([]float64{1 / float64(topics)}, topics)
-		g.setAll(team, topics, func(_ int, q []float64) { copy(q, even) })
-		g.scoreLinks(team, scores)
+		g.scoreAll(team, scores, func(t tier) { g.setAll(team, t, topics, func(_ int, q []float64) { copy(q, even) }) })
 	}
 	return scores
 }
@@ -151,9 +150,9 @@ func (g *guide) measure(s *state, twins []int) []float64 {
 		}
 	}
 	scores := g.scores(mass, len(g.goals))
-	if g.linked != nil {
-		g.load(s, g.addresses(s.grid), twins)
-		g.scoreLinks(s.team, scores)
+	if g.field != nil {
+		cellOf := g.addresses(s.grid)
+		g.scoreAll(s.team, scores, func(t tier) { g.load(s, t, cellOf, twins) })
 	}
 	return g.sharesOf(scores)
 }
@@ -182,7 +181,7 @@ func (g *guide) accounts(before, after, multipliers []float64) (accounts []poste
 	accounts = make([]posterior.Account, len(g.goals))
 	for l, goal := range g.goals {
 		a := goal.Account(before[l], after[l], multipliers[l], precision)
-		if slices.Contains(g.linked, l) && goal.Low < goal.High {
+		if g.isLinked(l) && goal.Low < goal.High {
 			a.Judge(linkedPrecision)
 		}
 		if accounts[g.declared[l]] = a; a.Status == posterior.Limited && math.IsInf(goal.Box, 1) {

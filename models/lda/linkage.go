@@ -2,7 +2,6 @@ package lda
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/regbayes/regbayes/fol"
@@ -16,222 +15,127 @@ import (
 // token, and tells the field at once. Were they all to move together, two groups of must-linked
 // words would swap topics for ever. A pass changes no count.
 //
-// Multipliers are found by trial passes that all start from the state's own ψ. One pass responds
-// smoothly to a multiplier, where pass upon pass would jump from no agreement to full agreement. Sweeps
-// then commit the last trial as it is, so that the shares never stray.
+// Tight rules find their multipliers by trial passes that all start from the state's own ψ. One pass
+// responds smoothly to a multiplier, where pass upon pass would jump from no agreement to full
+// agreement. Sweeps then commit the last trial as it is, so that the shares never stray.
 //
-// Rules on most of the corpus's tokens are too costly for that. They get a single pass now and then,
-// and the sweeps between apply its tilts.
+// Loose rules get a single pass now and then, and the sweeps between apply its tilts.
 type linkage struct {
 	*guide
-	state  *state
-	tilts  [][]float32 // by class, as the steering keeps them
-	pacers []posterior.Pacer
-
-	cellOf     []cellAddress // by member
-	variances  []float64     // runs × rules
+	state      *state
+	classTilts [][]float32 // as the steering keeps them
+	cellOf     []cellAddress
+	pacers     []posterior.Pacer // by rule
 	scores     []float64
+	variances  []float64 // runs × rules
 	workspaces []*workspace
-	cost       float64 // a pass's time in sweeps, roughly
 }
 
-// A workspace is one thread's rows over the topics.
-type workspace struct{ logs, term, q []float64 }
-
-func newLinkage(g *guide, s *state, tilts [][]float32) *linkage {
+func newLinkage(g *guide, s *state, classTilts [][]float32) *linkage {
 	n := &linkage{
-		guide: g, state: s, tilts: tilts, pacers: make([]posterior.Pacer, len(g.goals)),
-		cellOf: g.addresses(s.grid), scores: make([]float64, len(g.goals)),
+		guide: g, state: s, classTilts: classTilts, cellOf: g.addresses(s.grid), pacers: make([]posterior.Pacer, len(g.goals)),
+		scores: make([]float64, len(g.goals)), variances: make([]float64, len(g.tight.runs)*len(g.goals)),
 	}
 	rows := kernel.Aligned[kernel.Tilt](len(n.cellOf) * s.width)
 	for i := range s.blocks {
 		b := &s.blocks[i]
 		b.tilts, rows = rows[:len(b.members)*s.width], rows[len(b.members)*s.width:]
+		b.weights, b.norms = make([]float32, b.tightCells*s.width), make([]float32, b.tightCells)
 	}
 	s.team.Each(len(s.blocks), func(_, i int) { fill(s.blocks[i].tilts, kernel.TiltOf(0)) })
-
-	n.variances = make([]float64, len(n.runs)*len(g.goals))
 	for range s.workers {
 		n.workspaces = append(n.workspaces, &workspace{make([]float64, s.topics), make([]float64, s.topics), make([]float64, s.topics)})
 	}
-	const cellLanesPerStep = 50 // a sweep updates this many (cell, topic) in the time of one of the field's steps
-	n.cost = g.field.Work() * cellLanesPerStep / float64(s.cells()*s.width)
-	for i := range s.blocks {
-		if b := &s.blocks[i]; !n.isCostly() {
-			b.weights, b.norms = make([]float32, len(b.tilts)), make([]float32, len(b.members))
-		}
-	}
-	for _, l := range n.linked {
-		if goal := g.goals[l]; n.mayOvershoot(goal) {
-			n.pacers[l].Mu = min(goal.Box, defaultWeight) / 2
+	for _, l := range g.loose.rules {
+		if n.mayOvershoot(l) {
+			n.pacers[l].Mu = min(g.goals[l].Box, defaultWeight) / 2
 		}
 	}
 	return n
 }
 
 // mayOvershoot reports whether a rule may push harder than it needs to. Finding the least multiplier
-// takes a dozen passes, which a costly rule that aims at 1 can do without.
-func (n *linkage) mayOvershoot(goal posterior.Goal) bool {
-	return n.isCostly() && goal.Target.Kind == fol.NoTarget && goal.High == 1
+// takes a dozen passes, which a loose rule that aims at 1 can do without.
+func (n *linkage) mayOvershoot(l int) bool {
+	return slices.Contains(n.loose.rules, l) && n.goals[l].Target.Kind == fol.NoTarget
 }
 
-func fill[T any](row []T, value T) {
-	for i := range row {
-		row[i] = value
+// steer readies the linked tokens for a sweep. Sweeps count from 1.
+func (n *linkage) steer(sweep int) {
+	const looseInterval, mostTrials = 12, 6
+	if sweep%looseInterval == 0 {
+		n.pass(n.loose)
+		n.step(n.loose)
+	}
+	if (sweep-1)%(1+int(min(n.tight.cost/3, 4))) == 0 {
+		n.solveTight(mostTrials, func() bool { return true })
 	}
 }
 
-// costlyPass is the time, in sweeps, above which a pass is costly; and the sweeps between two such.
-const costlyPass = 12
-
-func (n *linkage) isCostly() bool { return n.cost > costlyPass }
-
-// isDue reports whether to steer before a sweep.
-func (n *linkage) isDue(sweep int) bool {
-	if n.isCostly() {
-		return sweep%costlyPass == 0
-	}
-	return (sweep-1)%(1+int(n.cost/3)) == 0
-}
-
-// steer gives the next sweeps their tilts.
-func (n *linkage) steer() {
-	const mostTrials = 6
-	for trial := 1; ; trial++ {
-		if n.pass(); n.step() || trial == mostTrials || n.isCostly() {
+// solveTight makes trial passes until the tight rules are on target, and leaves the multipliers that
+// the last one used. between is called before each, and reports whether the other rules stood still.
+func (n *linkage) solveTight(trials int, between func() bool) {
+	for trial := 1; n.tight.rules != nil; trial++ {
+		othersStill := between()
+		n.load(n.state, n.tight, n.cellOf, nil)
+		if n.pass(n.tight); trial >= trials || n.step(n.tight) && othersStill {
 			return
 		}
 	}
 }
 
-// pass tilts every linked token, and finds each rule's score.
-func (n *linkage) pass() {
-	s := n.state
-	if slices.ContainsFunc(n.linked, func(l int) bool { return !n.mayOvershoot(n.goals[l]) }) {
-		n.load(s, n.cellOf, nil)
+// land makes passes against the final counts until the shares are on target, or cannot get there.
+func (n *linkage) land(ctx context.Context, between func() bool) (multipliers []float64, err error) {
+	const mostLoosePasses, sweepsForTrials, leastTrials = 40, 500, 30
+	for pass := 1; ctx.Err() == nil; pass++ {
+		between()
+		n.pass(n.loose)
+		n.solveTight(int(max(min(sweepsForTrials/n.tight.cost, sweepsForTrials), leastTrials)), between)
+		if n.scoreLinks(n.state.team, n.loose, n.scores); pass == mostLoosePasses || !slices.ContainsFunc(n.loose.rules, n.fallsShort) {
+			break
+		}
+		n.step(n.loose)
 	}
+	for _, p := range n.pacers {
+		multipliers = append(multipliers, p.Mu)
+	}
+	return multipliers, ctx.Err()
+}
+
+// fallsShort reports whether a rule is outside its target and could push harder.
+func (n *linkage) fallsShort(l int) bool {
+	goal, mu := n.goals[l], n.pacers[l].Mu
+	share := goal.Share(n.scores[l])
+	return share < goal.Low-linkedPrecision && mu < goal.Box || share > goal.High+linkedPrecision && mu > -goal.Box
+}
+
+// pass tilts a tier's tokens, and finds its rules' scores.
+func (n *linkage) pass(t tier) {
+	if t.rules == nil {
+		return
+	}
+	s := n.state
 	s.prepareWorkers()
 	clear(n.variances)
-	n.eachRun(s.team, func(worker, run int) { n.visit(s.workers[worker], n.workspaces[worker], run) })
-	n.scoreLinks(s.team, n.scores)
+	t.eachRun(s.team, func(worker, run int) {
+		n.visit(s.workers[worker], n.workspaces[worker], t.runs[run], n.variances[run*len(n.goals):])
+	})
+	n.scoreLinks(s.team, t, n.scores)
 }
 
-func (n *linkage) visit(w *worker, space *workspace, run int) {
-	const sampledVariances = 1 << 9 // in a run; they only size the next step
-	s, members, class := n.state, n.runs[run], int32(-1)
-	stride := 1 + len(members)/sampledVariances
-	for i, member := range members {
-		at, ties := n.cellOf[member], n.field.Ties(int(member))
-		b := &s.blocks[at.block]
-		if at.class != class {
-			class = at.class
-			w.tilt(n.tilts[class])
-		}
-		cell := b.slice(at.cell, at.cell+1, s.width)
-		n.setTilt(cell.tilts, ties, space.logs)
-		weights, norms := w.weights, w.norms
-		if linked := int(at.cell) - b.firstLinked(); b.weights != nil {
-			weights, norms = b.weights[linked*s.width:], b.norms[linked:]
-		}
-		w.Weigh(cell.cells, cell.psi, cell.tilts, weights, norms)
-		norm := float64(norms[0]) / kernel.Unit
-		for _, t := range ties {
-			for _, k := range n.field.Named(int(t.Rule)) {
-				space.q[k] = float64(weights[k]) * norm
-			}
-		}
-		if i%stride == 0 {
-			for _, t := range ties {
-				n.variances[run*len(n.goals)+int(t.Rule)] += float64(stride) * n.variance(t, space)
-			}
-		}
-		n.field.Set(int(member), space.q)
-	}
-}
-
-// setTilt stores exp(Σ μ·term). Only the topics that the rules name differ from 1; logs is left zero.
-func (n *linkage) setTilt(tilt []kernel.Tilt, ties []posterior.Tie, logs []float64) {
-	const mostLog = 30 // beyond it a weight could overflow
-	top := float64(mostLog)
-	for _, t := range ties {
-		if mu := n.pacers[t.Rule].Mu; mu != 0 {
-			n.field.AddTerm(t, mu, logs)
-		}
-	}
-	for _, t := range ties {
-		for _, k := range n.field.Named(int(t.Rule)) {
-			if logs[k] > top {
-				top = logs[k]
-			}
-		}
-	}
-	fill(tilt, kernel.TiltOf(mostLog-top))
-	for _, t := range ties {
-		for _, k := range n.field.Named(int(t.Rule)) {
-			tilt[k] = kernel.TiltOf(logs[k] + mostLog - top)
-		}
-	}
-	clear(logs)
-}
-
-// variance returns how much a rule's term varies over the topics that a token may take.
-func (n *linkage) variance(t posterior.Tie, space *workspace) float64 {
-	n.field.AddTerm(t, 1, space.term)
-	mean, square := 0.0, 0.0
-	for _, k := range n.field.Named(int(t.Rule)) {
-		mean, square = mean+space.q[k]*space.term[k], square+space.q[k]*space.term[k]*space.term[k]
-		space.term[k] = 0
-	}
-	return max(square-mean*mean, 0)
-}
-
-// step moves the multipliers after a pass, and reports whether none needed to.
-func (n *linkage) step() (still bool) {
+// step moves a tier's multipliers after its pass, and reports whether none needed to.
+func (n *linkage) step(t tier) (still bool) {
 	still = true
-	for _, l := range n.linked {
-		goal, variance := n.goals[l], 0.0
-		if n.mayOvershoot(goal) && goal.Share(n.scores[l]) >= goal.Low {
+	for _, l := range t.rules {
+		if n.mayOvershoot(l) && !n.fallsShort(l) {
 			continue
 		}
-		for run := range n.runs {
+		goal, variance := n.goals[l], 0.0
+		for run := range t.runs {
 			variance += n.variances[run*len(n.goals)+l]
 		}
 		tolerance := max(min(3e-4, (goal.High-goal.Low)/5), linkedPrecision/2)
 		still = n.pacers[l].Step(goal, n.scores[l], variance, tolerance*float64(goal.Groundings)) && still
 	}
 	return still
-}
-
-// land makes passes against the final counts until the shares are on target. between is called
-// before each, and reports whether the other rules stood still. It leaves the multipliers of the last
-// pass in mu.
-func (n *linkage) land(ctx context.Context, mu []float64, between func() bool) error {
-	const mostPasses, sweepsAllowed = 300, 100
-	allowed := int(min(max(sweepsAllowed/n.cost, 8), mostPasses))
-	for pass := 1; ctx.Err() == nil; pass++ {
-		othersStill := between()
-		n.pass()
-		for _, l := range n.linked {
-			mu[l] = n.pacers[l].Mu
-		}
-		missed, hardMissed := n.misses()
-		exact := n.step() && othersStill
-		closeEnough := !missed && n.cost > 1 // perhaps with more push than it needs
-		if exact || closeEnough || pass >= allowed && (!hardMissed || pass >= mostPasses/5) {
-			break
-		}
-	}
-	return ctx.Err()
-}
-
-// misses reports whether a rule that could push harder is outside its target, and whether a hard one is.
-func (n *linkage) misses() (missed, hard bool) {
-	for _, l := range n.linked {
-		goal := n.goals[l]
-		if share := goal.Share(n.scores[l]); math.Abs(n.pacers[l].Mu) < goal.Box &&
-			(share < goal.Low-linkedPrecision || share > goal.High+linkedPrecision) {
-			missed, hard = true, hard || math.IsInf(goal.Box, 1)
-		}
-	}
-	return missed, hard
 }

@@ -77,7 +77,7 @@ var linkingRules = []string{
 	`rule apart: exclusion(1, 2) share >= 0.99`,
 	`rule next: forall i: word(i) = "c0" -> topic(i + 1) = topic(i)  share 0.9`,
 	`rule some: forall d: d.half = 1 -> exists i in d: topic(i) = last  share 0.9`,
-	`rule seed: seed(3, "c0") share 0.8`,
+	`rule seed: seed(3, "c1") share 0.8`,
 }
 
 func TestLinkedFitsDependOnNeitherThreadsNorOrder(t *testing.T) {

@@ -1,6 +1,7 @@
 package lda
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -135,21 +136,15 @@ func (m *Model) foldInRuled(ctx context.Context, t text, rules *fol.Rules, saved
 		return nil, err
 	}
 	s := m.frozenState(newGrid(t, indexes(t.Len()), g.marks, team), team)
-	st := newSteering(g, s)
-	var before []float64
-	for sweep := range freeSweeps + ruledSweeps {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if sweep == freeSweeps {
-			before = g.measure(s, nil)
-		}
-		if sweep >= freeSweeps {
-			st.steer(sweep - freeSweeps + 1)
-		}
+	for sweep := 1; sweep <= freeSweeps && ctx.Err() == nil; sweep++ {
+		s.sweep(make([][]float32, len(g.classes)), pass{})
+	}
+	before, st := g.measure(s, nil), newSteering(g, s)
+	for sweep := 1; sweep <= ruledSweeps && ctx.Err() == nil; sweep++ {
+		st.steer(sweep)
 		s.sweep(st.tilts, pass{})
 	}
-	if err := st.land(ctx); err != nil {
+	if err := cmp.Or(ctx.Err(), st.land(ctx)); err != nil {
 		return nil, err
 	}
 	s.recount()

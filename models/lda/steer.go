@@ -93,8 +93,8 @@ func (st *steering) look() {
 // steer moves the multipliers to where the next sweep needs them. Sweeps count from 1.
 func (st *steering) steer(sweep int) {
 	st.track()
-	if st.linkage != nil && st.linkage.isDue(sweep) {
-		st.linkage.steer()
+	if st.linkage != nil {
+		st.linkage.steer(sweep)
 	}
 }
 
@@ -131,13 +131,13 @@ func (st *steering) setTilt(class int, logs []float64) {
 
 // land solves for the multipliers exactly, and gives the ruled tokens their projected distributions.
 // All are weighed against the same counts, so the shares are the ones solved for.
-func (st *steering) land(ctx context.Context) error {
+func (st *steering) land(ctx context.Context) (err error) {
 	if !st.any() {
 		return nil
 	}
 	linked := make([]float64, len(st.mu))
 	if st.linkage != nil {
-		if err := st.linkage.land(ctx, linked, st.track); err != nil {
+		if linked, err = st.linkage.land(ctx, st.track); err != nil {
 			return err
 		}
 	}

@@ -106,16 +106,16 @@ func (s *state) sweep(tilts [][]float32, p pass) (likelihood float64) {
 	s.eachBlock(func(w *worker, b *block) {
 		fresh := int32(0) // the cell up to which N_k is recent enough
 		for _, r := range b.runs {
-			if r.linked && b.weights != nil {
-				linked, first := b.slice(r.start, r.end, s.width), int(r.start)-b.firstLinked()
-				w.Commit(linked.cells, linked.psi, b.weights[first*s.width:], b.norms[first:], 0)
+			if r.linking == tightlyLinked && b.weights != nil {
+				tight, first := b.slice(r.start, r.end, s.width), int(r.start)-b.firstTight()
+				w.Commit(tight.cells, tight.psi, b.weights[first*s.width:], b.norms[first:], 0)
 				continue
 			}
 			p := p
 			if tilts[r.class] != nil {
 				p.overshoot = 0 // the multipliers were solved for the plain step
 			}
-			p.measure = p.measure && !r.linked // their tilts move with every pass
+			p.measure = p.measure && r.linking == unlinked // the others' tilts move with every pass
 			for start := r.start; start < r.end; start += refreshEvery {
 				if start >= fresh {
 					w.refresh(s)
