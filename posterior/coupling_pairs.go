@@ -47,7 +47,23 @@ func newPairs(p *fol.Pairs) *pairs {
 			}
 		}
 	}
+	for kind, entries := range c.entries {
+		c.entries[kind] = combined(entries)
+	}
 	return c
+}
+
+// combined adds up the entries for one pair of classes: a symmetric table has each twice.
+func combined(entries []entry) (distinct []entry) {
+	places := map[[2]int32]int{}
+	for _, e := range entries {
+		if i, ok := places[[2]int32{e.own, e.sum}]; ok {
+			distinct[i].score += e.score
+		} else {
+			places[[2]int32{e.own, e.sum}], distinct = len(distinct), append(distinct, e)
+		}
+	}
+	return distinct
 }
 
 func (c *pairs) addEntry(kind, otherKind int, own, other int32, score float64) {

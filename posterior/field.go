@@ -14,7 +14,6 @@ import (
 type Field struct {
 	couplings []coupling // by rule; nil if the rule links nothing
 	members   []*fol.Membership
-	named     [][]int
 	sites     []int32
 	ties      []Tie
 	starts    []int32 // each member's first tie, then the number of ties
@@ -37,7 +36,6 @@ type coupling interface {
 // NewField gathers the coupled parts of features.
 func NewField(features []fol.Feature) *Field {
 	f := &Field{couplings: make([]coupling, len(features)), members: make([]*fol.Membership, len(features))}
-	f.named = make([][]int, len(features))
 	var ties []int32 // by site: how many, and then where the next one goes
 	for l, feature := range features {
 		switch c := feature.Coupled.(type) {
@@ -51,7 +49,6 @@ func NewField(features []fol.Feature) *Field {
 			f.couplings[l] = newLinks(c)
 		}
 		f.members[l] = feature.Coupled.Members()
-		f.named[l] = slices.Concat(f.members[l].Classes[1:]...)
 		sites := f.members[l].Sites
 		ties = append(ties, make([]int32, max(0, int(sites[len(sites)-1])+1-len(ties)))...)
 		for _, site := range sites {
@@ -77,17 +74,13 @@ func NewField(features []fol.Feature) *Field {
 // Sites returns each member's site.
 func (f *Field) Sites() []int32 { return slices.Clip(f.sites) }
 
-// Named returns the outcomes that a linked rule tells from the rest. Its terms are 0 on the others,
-// and Set reads q only there.
-func (f *Field) Named(rule int) []int { return f.named[rule] }
-
 // Work estimates the steps that a linked rule adds to a pass over all members. A step is one member
 // of a rule that names a few outcomes.
 func (f *Field) Work(rule int) float64 {
 	if links, ok := f.couplings[rule].(*links); ok {
 		return links.work()
 	}
-	return float64(len(f.members[rule].Sites)) * (1 + float64(len(f.named[rule]))/8)
+	return float64(len(f.members[rule].Sites)) * (1 + float64(len(slices.Concat(f.members[rule].Classes[1:]...)))/8)
 }
 
 // Ties returns the rules that touch a member, in ascending order.
@@ -96,9 +89,12 @@ func (f *Field) Ties(member int) []Tie { return f.ties[f.starts[member]:f.starts
 // Set gives a member its distribution, which sums to 1.
 func (f *Field) Set(member int, q []float64) {
 	for _, t := range f.Ties(member) {
-		f.couplings[t.Rule].set(int(t.member), q)
+		f.SetTie(t, q)
 	}
 }
+
+// SetTie is Set for one rule alone.
+func (f *Field) SetTie(t Tie, q []float64) { f.couplings[t.Rule].set(int(t.member), q) }
 
 // AddTerm adds to dst[k] scale times the rule's expected score given that the member has outcome k,
 // up to a constant in k.

@@ -17,11 +17,27 @@ type links struct {
 	tight, loose tier
 }
 
-// A tier is some of the rules. A token belongs to the tight tier if any of its rules does.
+// A tier is some of the rules, with the tokens that they link.
 type tier struct {
+	index int
 	rules []int
+	has   []bool    // by rule
 	runs  [][]int32 // of members, which can be visited at once; the last comes alone
 	cost  float64   // of a pass, in sweeps, roughly
+}
+
+func (t *tier) add(rule int, cost float64) {
+	t.rules, t.has[rule], t.cost = append(t.rules, rule), true, t.cost+cost
+}
+
+// tiesOf appends a member's ties to the tier's rules.
+func (t tier) tiesOf(dst []posterior.Tie, field *posterior.Field, member int) []posterior.Tie {
+	for _, tie := range field.Ties(member) {
+		if t.has[tie.Rule] {
+			dst = append(dst, tie)
+		}
+	}
+	return dst
 }
 
 func newLinks(features []fol.Feature, t text, topics int) (n links, memberOf []membership) {
@@ -29,6 +45,7 @@ func newLinks(features []fol.Feature, t text, topics int) (n links, memberOf []m
 		return n, nil
 	}
 	n.field, memberOf = posterior.NewField(features), make([]membership, len(t.Tokens()))
+	n.tight, n.loose = tier{index: 0, has: make([]bool, len(features))}, tier{index: 1, has: make([]bool, len(features))}
 	for member, token := range n.field.Sites() {
 		memberOf[token] = membership(member + 1)
 	}
@@ -44,20 +61,20 @@ func newLinks(features []fol.Feature, t text, topics int) (n links, memberOf []m
 		members, work := f.Coupled.Members(), n.field.Work(l)
 		cost := work * lanesPerStep / float64(len(t.Tokens())*kernel.Pad(topics))
 		if cost > 1 && work > leastLooseWork && len(members.Sites) < largestLoosePart*members.Count {
-			n.loose.rules = append(n.loose.rules, l)
+			n.loose.add(l, cost)
 			continue
 		}
-		n.tight.rules, n.tight.cost = append(n.tight.rules, l), n.tight.cost+cost
+		n.tight.add(l, cost)
 		for _, token := range members.Sites {
 			memberOf[token] = min(memberOf[token], -memberOf[token])
 		}
 	}
-	n.share(t, memberOf)
+	n.share(t)
 	return n, memberOf
 }
 
 // share cuts each tier's members into runs of whole documents.
-func (n *links) share(t text, memberOf []membership) {
+func (n *links) share(t text) {
 	const mostRuns = 64
 	var cuts []int32
 	for d := 0; d < t.Len(); d += 1 + t.Len()/mostRuns {
@@ -65,10 +82,12 @@ func (n *links) share(t text, memberOf []membership) {
 		cuts = append(cuts, int32(start))
 	}
 	runs, rest := n.field.Split(slices.Compact(cuts))
-	isTight := func(member int32) bool { return memberOf[n.field.Sites()[member]].linking() == tightlyLinked }
-	for _, run := range append(runs, rest) {
-		n.tight.runs = append(n.tight.runs, slices.DeleteFunc(slices.Clone(run), func(m int32) bool { return !isTight(m) }))
-		n.loose.runs = append(n.loose.runs, slices.DeleteFunc(run, isTight))
+	for _, tier := range []*tier{&n.tight, &n.loose} {
+		for _, run := range append(runs, rest) {
+			tier.runs = append(tier.runs, slices.DeleteFunc(slices.Clone(run), func(member int32) bool {
+				return !slices.ContainsFunc(n.field.Ties(int(member)), func(tie posterior.Tie) bool { return tier.has[tie.Rule] })
+			}))
+		}
 	}
 }
 
@@ -82,7 +101,11 @@ func (n links) setAll(team *parallel.Team, t tier, topics int, read func(member 
 		q := make([]float64, topics)
 		for _, member := range t.runs[run] {
 			read(int(member), q)
-			n.field.Set(int(member), q)
+			for _, tie := range n.field.Ties(int(member)) {
+				if t.has[tie.Rule] {
+					n.field.SetTie(tie, q)
+				}
+			}
 		}
 	})
 }
@@ -110,15 +133,16 @@ func (n links) scoreLinks(team *parallel.Team, t tier, scores []float64) {
 	team.Each(len(t.rules), func(_, i int) { scores[t.rules[i]] = n.field.Score(t.rules[i]) })
 }
 
-// scoreAll has set fill in both tiers, then scores every rule that links.
+// scoreAll has set fill in each tier, and scores its rules.
 func (n links) scoreAll(team *parallel.Team, scores []float64, set func(tier)) {
-	set(n.loose)
-	set(n.tight)
-	n.scoreLinks(team, tier{rules: slices.Concat(n.loose.rules, n.tight.rules)}, scores)
+	for _, t := range []tier{n.tight, n.loose} {
+		set(t)
+		n.scoreLinks(team, t, scores)
+	}
 }
 
 func (n links) isLinked(rule int) bool {
-	return slices.Contains(n.tight.rules, rule) || slices.Contains(n.loose.rules, rule)
+	return n.field != nil && (n.tight.has[rule] || n.loose.has[rule])
 }
 
 type cellAddress struct{ block, cell, class int32 }

@@ -33,6 +33,7 @@ type block struct {
 	// These are nil unless rules steer the linked cells.
 	tilts          []kernel.Tilt // a row for each linked cell
 	weights, norms []float32     // each tight cell's next ψ, which a sweep only commits
+	held           []heldLogs    // by tight cell
 }
 
 type run struct {

@@ -40,11 +40,11 @@ func newLinkage(g *guide, s *state, classTilts [][]float32) *linkage {
 	for i := range s.blocks {
 		b := &s.blocks[i]
 		b.tilts, rows = rows[:len(b.members)*s.width], rows[len(b.members)*s.width:]
-		b.weights, b.norms = make([]float32, b.tightCells*s.width), make([]float32, b.tightCells)
+		b.weights, b.norms, b.held = make([]float32, b.tightCells*s.width), make([]float32, b.tightCells), make([]heldLogs, b.tightCells)
 	}
 	s.team.Each(len(s.blocks), func(_, i int) { fill(s.blocks[i].tilts, kernel.TiltOf(0)) })
 	for range s.workers {
-		n.workspaces = append(n.workspaces, &workspace{make([]float64, s.topics), make([]float64, s.topics), make([]float64, s.topics)})
+		n.workspaces = append(n.workspaces, &workspace{logs: make([]float64, s.topics), term: make([]float64, s.topics), q: make([]float64, s.topics)})
 	}
 	for _, l := range g.loose.rules {
 		if n.mayOvershoot(l) {
@@ -57,7 +57,7 @@ func newLinkage(g *guide, s *state, classTilts [][]float32) *linkage {
 // mayOvershoot reports whether a rule may push harder than it needs to. Finding the least multiplier
 // takes a dozen passes, which a loose rule that aims at 1 can do without.
 func (n *linkage) mayOvershoot(l int) bool {
-	return slices.Contains(n.loose.rules, l) && n.goals[l].Target.Kind == fol.NoTarget
+	return n.loose.has[l] && n.goals[l].Target.Kind == fol.NoTarget
 }
 
 // steer readies the linked tokens for a sweep. Sweeps count from 1.
@@ -91,7 +91,7 @@ func (n *linkage) land(ctx context.Context, between func() bool) (multipliers []
 		between()
 		n.pass(n.loose)
 		n.solveTight(int(max(min(sweepsForTrials/n.tight.cost, sweepsForTrials), leastTrials)), between)
-		if n.scoreLinks(n.state.team, n.loose, n.scores); pass == mostLoosePasses || !slices.ContainsFunc(n.loose.rules, n.fallsShort) {
+		if pass == mostLoosePasses || !slices.ContainsFunc(n.loose.rules, n.fallsShort) {
 			break
 		}
 		n.step(n.loose)
@@ -118,7 +118,7 @@ func (n *linkage) pass(t tier) {
 	s.prepareWorkers()
 	clear(n.variances)
 	t.eachRun(s.team, func(worker, run int) {
-		n.visit(s.workers[worker], n.workspaces[worker], t.runs[run], n.variances[run*len(n.goals):])
+		n.visit(s.workers[worker], n.workspaces[worker], t, t.runs[run], n.variances[run*len(n.goals):])
 	})
 	n.scoreLinks(s.team, t, n.scores)
 }
