@@ -56,7 +56,7 @@ func BenchmarkMustLink(b *testing.B) {
 			for b.Loop() {
 				features, err := groundText(`rule r: must_link({"w0", "w1"})`, docs, fol.Domain{Topics: len(q)})
 				require.NoError(b, err)
-				field := posterior.NewField(features))
+				field := posterior.NewField(features)
 				for member := range field.Sites() {
 					field.Set(member, q)
 				}
