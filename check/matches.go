@@ -191,7 +191,7 @@ func (s *subject) cells(site int32, rules []int) string {
 	var shown []string
 	for _, l := range rules {
 		for _, name := range s.rules[l].Columns {
-			if cell := fmt.Sprintf("%s=%.40q", name, s.cell(site, name)); name != s.docs.TextColumn() && !slices.Contains(shown, cell) {
+			if cell := fmt.Sprintf("%s=%.40q", name, s.cell(site, name)); name != s.docs.Roles().Text && !slices.Contains(shown, cell) {
 				shown = append(shown, cell)
 			}
 		}

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -11,7 +10,8 @@ import (
 // documents are the rows of a corpus before they are tokenised.
 type documents struct {
 	texts       []string
-	textName    string // of the first file's text column
+	roles       Roles // Text is the first file's
+	warnings    []string
 	names       []string
 	cells       [][]string // by column, then document
 	untrimmed   bool       // the cells are as given, since few columns are ever asked for
@@ -57,8 +57,8 @@ func (docs *documents) column(name string) []string {
 	}
 }
 
-// TextColumn returns the name of the column that the documents came from, or "" after [New].
-func (c *Corpus) TextColumn() string { return c.textName }
+// Roles returns the names of the columns that gave the documents, their ids and their labels.
+func (c *Corpus) Roles() Roles { return c.roles }
 
 // Columns returns the names of the columns, in the order of the files.
 func (c *Corpus) Columns() []string { return slices.Clip(c.names) }
@@ -68,8 +68,13 @@ func (c *Corpus) Columns() []string { return slices.Clip(c.names) }
 func (c *Corpus) Column(name string) ([]string, bool) { return c.lookUp(name) }
 
 func (docs *documents) findKeyColumns(o Options) {
-	docs.ids = docs.column(cmp.Or(o.IDColumn, "id"))
-	docs.labels = docs.column(cmp.Or(o.LabelColumn, "label"))
+	id, label := columnFor(docs.names, o.IDColumn, o.Fitted.ID, "id"), columnFor(docs.names, o.LabelColumn, o.Fitted.Label, "label")
+	if docs.ids = docs.column(id); docs.ids != nil {
+		docs.roles.ID = id
+	}
+	if docs.labels = docs.column(label); docs.labels != nil {
+		docs.roles.Label = label
+	}
 }
 
 func (docs *documents) lookUp(name string) ([]string, bool) {

@@ -6,6 +6,7 @@
 package corpus
 
 import (
+	"slices"
 	"sort"
 	"strconv"
 	"sync"
@@ -25,14 +26,21 @@ type Text struct {
 // Options say how to read a corpus. The zero value reads English from the column "text".
 type Options struct {
 	Text
-	TextColumn string // default "text", or a table's only column
-	// FittedTextColumn is the column that a model was fitted on. It is the default where a table has it.
-	FittedTextColumn string
-	IDColumn         string   // default "id", if there is one
-	LabelColumn      string   // default "label", if there is one
-	Encoding         string   // of files without a byte-order mark; default UTF-8
-	Columns          []string // names for a table without a header
-	Threads          int      // default all; the result does not depend on it
+	TextColumn  string // default "text", or a table's only column
+	IDColumn    string // default "id", if there is one
+	LabelColumn string // default "label", if there is one
+	// Fitted names the columns that a model was fitted on. Each is the default where a table has it.
+	Fitted   Roles
+	Encoding string   // of files without a byte-order mark; default UTF-8
+	Columns  []string // names for a table without a header
+	Threads  int      // default all; the result does not depend on it
+}
+
+// Roles names the columns that have a part of their own. A name is empty where there is no such column.
+type Roles struct {
+	Text  string `json:"column"`
+	ID    string `json:"id_column,omitempty"`
+	Label string `json:"label_column,omitempty"`
 }
 
 // A Word is an index into [Corpus.Words].
@@ -74,13 +82,16 @@ func (c *Corpus) Len() int { return len(c.texts) }
 // Settings returns how the text was read, with Language as an ISO code or "none".
 func (c *Corpus) Settings() Text { return c.analyzer.Text }
 
-// ID returns a document's cell in the id column, or else its row number, counted from 1.
+// ID returns a document's cell in the id column or, without that column, its row number from 1.
 func (c *Corpus) ID(d int) string {
-	if c.ids != nil && c.ids[d] != "" {
+	if c.ids != nil {
 		return c.ids[d]
 	}
 	return strconv.Itoa(d + 1)
 }
+
+// Warnings returns what had to be assumed in reading.
+func (c *Corpus) Warnings() []string { return slices.Clip(c.warnings) }
 
 // Place returns where a document came from, for messages: "file:line", or "document 7" after [New].
 func (c *Corpus) Place(d int) string { return c.place(d) }

@@ -3,9 +3,9 @@ package corpus
 // englishFunctionWords extends bleve's short English stop list. Nothing here can be the subject of a
 // topic, which rules out "time", "people", "work", "good" and "like".
 const englishFunctionWords = "" +
-	// Pieces of contractions, contractions typed without the apostrophe, and treebank brackets.
+	// Pieces of contractions, contractions typed without the apostrophe, treebank brackets and HTML entities.
 	`n't 's 're 've 'll 'd 'm ca wo sha ai ll ve re dont doesnt didnt isnt wasnt arent werent cant
-	couldnt wouldnt shouldnt havent hasnt im ive youre theyre thats gonna wanna gotta lrb rrb ` +
+	couldnt wouldnt shouldnt havent hasnt im ive youre theyre thats gonna wanna gotta lrb rrb lt gt nbsp quot ` +
 	// Modal and light verbs.
 	`can will shall may might must get gets got gotten getting go goes going gone went come comes came
 	coming make makes made making take takes took taken taking give gives gave given giving put puts

@@ -19,7 +19,8 @@ func Example() {
 	for _, word := range docs.Tokens()[start:end] {
 		sentence = append(sentence, docs.Words()[word])
 	}
-	for _, word := range docs.Vocabulary(corpus.Filter{}) {
+	words, _ := docs.Vocabulary(corpus.Filter{})
+	for _, word := range words {
 		vocabulary = append(vocabulary, docs.Spellings()[word])
 	}
 	fmt.Println(sentence)

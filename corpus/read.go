@@ -28,7 +28,7 @@ func ReadAll(paths []string, o Options) (*Corpus, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("there are no files to read")
 	}
-	expect := []string{cmp.Or(o.TextColumn, o.FittedTextColumn, "text"), cmp.Or(o.IDColumn, "id"), cmp.Or(o.LabelColumn, "label")}
+	expect := []string{cmp.Or(o.TextColumn, o.Fitted.Text, "text"), cmp.Or(o.IDColumn, o.Fitted.ID, "id"), cmp.Or(o.LabelColumn, o.Fitted.Label, "label")}
 	var docs documents
 	var tables []*table.Table
 	for _, path := range paths {
@@ -50,7 +50,11 @@ func ReadAll(paths []string, o Options) (*Corpus, error) {
 			docs.addCells(name, t.Cells[i], i != text)
 		}
 		docs.addTexts(t.Cells[text])
-		docs.textName = cmp.Or(docs.textName, t.Columns[text])
+		docs.roles.Text = cmp.Or(docs.roles.Text, t.Columns[text])
+		if len(o.Columns) == 0 && table.Index(t.Columns, columnFor(t.Columns, o.TextColumn, o.Fitted.Text, "text")) < 0 {
+			docs.warnings = append(docs.warnings, fmt.Sprintf(
+				"%s: the first row, %q, was taken for a header; if it is a document, pass --columns text", path, t.Columns[text]))
+		}
 		t.Cells = nil // only its places are needed from here on
 		tables = append(tables, t)
 	}
@@ -103,12 +107,17 @@ func finish(docs documents, a *analyzer, o Options) (*Corpus, error) {
 	return build(docs, a, o.Threads), nil
 }
 
+// columnFor prefers the column that was asked for, then the one that a model was fitted on.
+func columnFor(columns []string, asked, fitted, usual string) string {
+	if asked == "" && fitted != "" && table.Index(columns, fitted) >= 0 {
+		return fitted
+	}
+	return cmp.Or(asked, usual)
+}
+
 // textColumn returns the index of the column that holds the documents.
 func textColumn(t *table.Table, o Options) (int, error) {
-	name := cmp.Or(o.TextColumn, "text")
-	if o.TextColumn == "" && o.FittedTextColumn != "" && table.Index(t.Columns, o.FittedTextColumn) >= 0 {
-		name = o.FittedTextColumn
-	}
+	name := columnFor(t.Columns, o.TextColumn, o.Fitted.Text, "text")
 	if i := table.Index(t.Columns, name); i >= 0 {
 		return i, nil
 	}

@@ -46,7 +46,7 @@ func TestReadAllUnitesColumns(t *testing.T) {
 	assert.Equal(t, []string{"id", "text", "group"}, c.Columns())
 	assert.Equal(t, []string{"one", "two", "three"}, c.Words())
 	assert.Equal(t, []string{"", "", "g"}, column(c, "group"))
-	assert.Equal(t, []string{"x", "2", "z"}, []string{c.ID(0), c.ID(1), c.ID(2)})
+	assert.Equal(t, []string{"x", "", "z"}, []string{c.ID(0), c.ID(1), c.ID(2)})
 	assert.Equal(t, paths[2]+":1", c.Place(2))
 }
 
@@ -90,4 +90,18 @@ func TestNew(t *testing.T) {
 	require.EqualError(t, err, "document 1 is not valid UTF-8")
 	_, err = New(nil, nil, Options{})
 	require.EqualError(t, err, "there are no documents")
+}
+
+func TestFittedColumnsAreTheDefaults(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "t.csv")
+	require.NoError(t, os.WriteFile(path, []byte("id,ticket,text,body\n1,,x,y\n"), 0o600))
+	c, err := Read(path, Options{Fitted: Roles{Text: "body", ID: "ticket", Label: "absent"}})
+	require.NoError(t, err)
+	assert.Equal(t, Roles{Text: "body", ID: "ticket"}, c.Roles())
+	assert.Empty(t, c.ID(0), "a row number could be another row's id")
+
+	require.NoError(t, os.WriteFile(path, []byte("bad road\nmy bin\n"), 0o600))
+	c, err = Read(path, Options{})
+	require.NoError(t, err)
+	assert.Contains(t, c.Warnings()[0], `"bad road", was taken for a header`)
 }

@@ -44,7 +44,7 @@ func FromRows(rows Rows, o Options) (*Corpus, error) {
 	}
 	text := table.Index(rows.Columns, cmp.Or(o.TextColumn, "text"))
 	if text >= 0 {
-		docs.texts, docs.textName = trimmed(docs.cells[text]), rows.Columns[text]
+		docs.texts, docs.roles.Text = trimmed(docs.cells[text]), rows.Columns[text]
 	} else {
 		docs.texts = make([]string, rows.Len)
 	}
@@ -124,14 +124,14 @@ func fromTokens(tokens documents, sentence, document []string, a *analyzer, o Op
 
 // gather joins runs of rows into documents, which take the cells of their first rows.
 func (docs *documents) gather(starts []int32) documents {
-	joined := documents{textName: docs.textName, names: docs.names, untrimmed: true, cells: make([][]string, len(docs.names))}
+	joined := documents{roles: docs.roles, names: docs.names, untrimmed: true, cells: make([][]string, len(docs.names))}
 	joined.place = func(d int) string { return docs.place(int(starts[d])) }
 	for d, start := range starts[:len(starts)-1] {
 		text := strings.Join(docs.texts[start:starts[d+1]], " ")
 		joined.texts = append(joined.texts, text)
 		for i, cells := range docs.cells {
 			cell := cells[start]
-			if docs.names[i] == docs.textName {
+			if docs.names[i] == docs.roles.Text {
 				cell = text
 			}
 			joined.cells[i] = append(joined.cells[i], cell)

@@ -58,10 +58,21 @@ func splitWords(tokens []string, text string) []string {
 		} else if strings.HasPrefix(text[end:], ".") && isDottedAbbreviation(text[start:end]) {
 			end++
 		}
+		end += sharpness(text[start:end], text[end:])
 		tokens = splitGlued(tokens, text[start:end])
 		taken = end
 	}
 	return tokens
+}
+
+// sharpness returns how much of what follows a word belongs to it, as in "C++" and "F#".
+func sharpness(word, rest string) int {
+	for _, suffix := range []string{"++", "#"} {
+		if after, ok := strings.CutPrefix(rest, suffix); ok && len(word) == 1 && isPlainWord(word) && (after == "" || strings.ContainsAny(after[:1], ".,;:!?)/")) {
+			return len(suffix)
+		}
+	}
+	return 0
 }
 
 // isDottedAbbreviation reports whether word is like "U.S" or "Ph.D".

@@ -132,3 +132,9 @@ func BenchmarkNormalize(b *testing.B) {
 		c.Normalize("Ray Tracing")
 	}
 }
+
+func TestLanguagesWithSymbolsAreWords(t *testing.T) {
+	c, err := New([]string{"x"}, nil, Options{})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"c++", "/", "c#", ",", "a", "#", "1", "count", "+", "+"}, c.Normalize("C++/C#, a#1 count++"))
+}

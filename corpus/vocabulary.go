@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -24,7 +25,8 @@ const boilerplateShare = 0.9
 // Vocabulary returns the words that a topic model uses, in ascending order. It leaves out rare words
 // and, unless the text is Tokenized, stop words, boilerplate, addresses, encoded data, single letters
 // and tokens with no letter.
-func (c *Corpus) Vocabulary(f Filter) []Word {
+// The boilerplate comes second, since people may miss it.
+func (c *Corpus) Vocabulary(f Filter) (vocabulary []Word, boilerplate []string) {
 	if f.MinDocs <= 0 {
 		f.MinDocs = c.defaultMinDocs()
 	}
@@ -37,11 +39,6 @@ func (c *Corpus) Vocabulary(f Filter) []Word {
 			}
 		}
 	}
-	if !c.analyzer.Tokenized && c.Len() >= 100 && len(everywhere) <= common/100 {
-		for _, w := range everywhere {
-			chosen[w] = false
-		}
-	}
 	for _, entry := range f.StopWords {
 		for _, word := range c.Normalize(entry) {
 			if w, ok := c.Lookup(word); ok {
@@ -49,16 +46,22 @@ func (c *Corpus) Vocabulary(f Filter) []Word {
 			}
 		}
 	}
+	if !c.analyzer.Tokenized && c.Len() >= 100 && len(everywhere) <= common/100 {
+		for _, w := range everywhere {
+			if chosen[w] && !slices.Contains(f.Keep, Word(w)) {
+				chosen[w], boilerplate = false, append(boilerplate, c.Spellings()[w])
+			}
+		}
+	}
 	for _, w := range f.Keep {
 		chosen[w] = true
 	}
-	var vocabulary []Word
 	for w, ok := range chosen {
 		if ok {
 			vocabulary = append(vocabulary, Word(w))
 		}
 	}
-	return vocabulary
+	return vocabulary, boilerplate
 }
 
 // IsContent reports whether a word would be in the default vocabulary if it were common enough.

@@ -27,7 +27,7 @@ func TestDefaultVocabulary(t *testing.T) {
 		{Text{Stem: true}, "will willing very rooms room", "willing room"},
 	} {
 		docs := mustNew(t, c.settings, c.text)
-		assert.Equal(t, c.want, spell(docs, docs.Vocabulary(Filter{})))
+		assert.Equal(t, c.want, vocabularyOf(docs, Filter{}))
 	}
 }
 
@@ -35,9 +35,9 @@ func TestFilter(t *testing.T) {
 	texts := append(make([]string, 100), "the bed rooms view view view", "bed room pool", "bed room pool")
 	c := mustNew(t, Text{Stem: true}, texts...)
 	the, _ := c.Lookup("the")
-	assert.Equal(t, "bed room", spell(c, c.Vocabulary(Filter{})))
-	assert.Equal(t, "bed room pool", spell(c, c.Vocabulary(Filter{MinDocs: 2})))
-	assert.Equal(t, "the bed", spell(c, c.Vocabulary(Filter{StopWords: []string{"Rooms", "absent"}, Keep: []Word{the}})))
+	assert.Equal(t, "bed room", vocabularyOf(c, Filter{}))
+	assert.Equal(t, "bed room pool", vocabularyOf(c, Filter{MinDocs: 2}))
+	assert.Equal(t, "the bed", vocabularyOf(c, Filter{StopWords: []string{"Rooms", "absent"}, Keep: []Word{the}}))
 }
 
 func TestSpellings(t *testing.T) {
@@ -72,9 +72,16 @@ func TestBoilerplateAndEncodedDataAreLeftOut(t *testing.T) {
 	c, err := New(texts, nil, Options{})
 	require.NoError(t, err)
 	assert.Equal(t, []string{encoded}, c.Split(encoded))
-	assert.Len(t, c.Vocabulary(Filter{}), 110)
+	vocabulary, boilerplate := c.Vocabulary(Filter{})
+	assert.Len(t, vocabulary, 110)
+	assert.Equal(t, []string{"subject"}, boilerplate)
 
 	c, err = New(slices.Repeat([]string{"apple pear"}, 200), nil, Options{})
 	require.NoError(t, err)
-	assert.Len(t, c.Vocabulary(Filter{}), 2, "where every word is everywhere, none is boilerplate")
+	assert.Equal(t, "apple pear", vocabularyOf(c, Filter{}), "where every word is everywhere, none is boilerplate")
+}
+
+func vocabularyOf(c *Corpus, f Filter) string {
+	vocabulary, _ := c.Vocabulary(f)
+	return spell(c, vocabulary)
 }

@@ -202,11 +202,14 @@ func (r ratedStudy) read(s settings, split string) (*corpus.Corpus, error) {
 		return nil, err
 	}
 	groups, grouped := t.Column("group")
-	var kept []string
+	if !grouped {
+		groups = make([]string, len(texts))
+	}
+	var kept, keptGroups []string
 	for d, text := range texts {
-		if !grouped || strings.HasPrefix(groups[d], r.groups) {
-			kept = append(kept, text)
+		if strings.HasPrefix(groups[d], r.groups) {
+			kept, keptGroups = append(kept, text), append(keptGroups, groups[d])
 		}
 	}
-	return corpus.New(kept, nil, corpus.Options{})
+	return corpus.New(kept, map[string][]string{"group": keptGroups}, corpus.Options{})
 }

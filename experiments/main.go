@@ -25,6 +25,7 @@ type experiment struct {
 
 var experiments = map[string]experiment{
 	"beliefs": {"raters' beliefs: simulated panels, real crowds, and rated rules in topic models", noisyBeliefs},
+	"links":   {"rules that link tokens: how closely they land, and what they cost", linkedTopics},
 	"mallet":  {"time to MALLET's held-out perplexity, beside MALLET", versusMallet},
 	"seeds":   {"the cost and quality of five seed rules, and the gain from a second thread", seededTopics},
 }

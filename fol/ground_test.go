@@ -151,3 +151,13 @@ func TestReadSeeds(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 }
+
+func TestAWordSeededTwiceMayTakeEitherTopic(t *testing.T) {
+	docs := testCorpus(t, corpus.Options{})
+	seeds := Seeds(Seed{Topic: "b", Word: "gif"}, Seed{Topic: "b", Word: "apple"}, Seed{Topic: "a", Word: "GIF"})
+	_, features, err := ground(seeds, docs, Domain{Topics: 3})
+	require.NoError(t, err)
+	require.Len(t, features, 2)
+	assert.Equal(t, "a_or_b [1 1 0] GIF", features[0].Name+" "+describe(docs, features[0]))
+	assert.Equal(t, "b [1 0 0] Apple apple", features[1].Name+" "+describe(docs, features[1]))
+}

@@ -146,7 +146,7 @@ func (p *plan) ground() Feature {
 	switch {
 	case f.Groundings == 0:
 		f = Feature{Rule: p.Rule}
-		p.warn(p.at, "rule %s has no groundings: it applies nowhere in this data", p.Name)
+		p.warn(p.at, "rule %s has no groundings: it applies nowhere in this data%s", p.Name, p.vocabularyHint())
 	case f.Sampled && p.Weight.Kind == Hard && p.Target.Kind == NoTarget:
 		p.at.fail(`rule %s has too many groundings to list, so it cannot be hard; narrow it with a guard or an equality, or drop "hard"`, p.Name)
 	case f.Sampled:
@@ -176,4 +176,11 @@ func eachBinding(loops []*level, e *env, steps int, visit func() bool) int {
 		}
 	}
 	return steps
+}
+
+func (w *world) vocabularyHint() string {
+	if w.Topics == 0 || w.modelled == nil {
+		return ""
+	}
+	return ", or only to stop words and rare words, which have no topic unless a rule spells them out"
 }

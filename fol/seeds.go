@@ -109,21 +109,39 @@ func firstSpellings(cells []string) []string {
 }
 
 // addSeeds declares what a rule file would: "topics t" and "rule t: seed(t, {...})".
+// A word given to two topics may take either, under a rule "a_or_b".
 func (d *declarations) addSeeds(p part) {
 	src := &source{name: p.Name}
-	words := map[string]*node{}
+	topics, names := map[string]*node{}, map[string]string{}
+	topicsOf := map[string][]string{} // by word
 	for _, seed := range p.Seeds {
-		at, key := place{source: src, tableLine: seed.Line}, valueKey(seed.Topic)
-		if words[key] == nil {
-			words[key] = &node{op: opSet, at: at}
-			topic, name := d.seededTopic(seed.Topic, at)
+		topic, word := valueKey(seed.Topic), strings.ToLower(seed.Word)
+		if topics[topic] == nil {
+			topics[topic], names[topic] = d.seededTopic(seed.Topic, place{source: src, tableLine: seed.Line})
+		}
+		if !slices.Contains(topicsOf[word], topic) {
+			topicsOf[word] = append(topicsOf[word], topic)
+		}
+	}
+	words := map[string]*node{} // by rule
+	for _, seed := range p.Seeds {
+		at := place{source: src, tableLine: seed.Line}
+		set, parts := &node{op: opSet, at: at}, []string(nil)
+		for _, topic := range slices.Sorted(slices.Values(topicsOf[strings.ToLower(seed.Word)])) {
+			set.args, parts = append(set.args, topics[topic]), append(parts, names[topic])
+		}
+		key := strings.Join(parts, "_or_")
+		if name := key; words[key] == nil {
 			for slices.ContainsFunc(d.rules, func(s statement) bool { return s.Name == name }) {
 				name += "_seeds"
 			}
-			call := &node{op: opCall, at: at, text: "seed", args: []*node{topic, words[key]}}
+			words[key] = &node{op: opSet, at: at}
+			call := &node{op: opCall, at: at, text: "seed", args: []*node{set, words[key]}}
 			d.rules = append(d.rules, statement{Rule{Name: name, at: at}, call})
 		}
-		words[key].args = append(words[key].args, &node{op: opString, at: at, text: seed.Word})
+		if word := strings.ToLower(seed.Word); len(parts) == 1 || topicsOf[word][0] == valueKey(seed.Topic) {
+			words[key].args = append(words[key].args, &node{op: opString, at: at, text: seed.Word})
+		}
 	}
 }
 

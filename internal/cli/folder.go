@@ -27,10 +27,34 @@ func (in *inputs) checkFolder(folder string, others ...string) error {
 	if visible && !modelfile.IsModel(filepath.Join(folder, modelfile.Name)) {
 		return fmt.Errorf("%s: holds files that regbayes fit did not write; give -o a new or empty folder", folder)
 	}
-	for _, name := range []string{modelfile.Name, rulesFile, topicsFile, documentsFile, reportFile} {
-		if err := in.protect(filepath.Join(folder, name), others...); err != nil {
+	for _, file := range filesOfFit(folder) {
+		if err := in.protect(file, others...); err != nil {
 			return err
 		}
 	}
+	for _, data := range others {
+		if inside, err := filepath.Rel(absolute(data), absolute(folder)); data != "" && err == nil && filepath.IsLocal(inside) && isFolder(data) {
+			return fmt.Errorf("%s: is inside %s, so the next fit would read it as documents; give -o a folder outside", folder, data)
+		}
+	}
 	return safefile.Probe(folder)
+}
+
+func filesOfFit(folder string) (paths []string) {
+	for _, name := range []string{modelfile.Name, rulesFile, topicsFile, documentsFile, reportFile} {
+		paths = append(paths, filepath.Join(folder, name))
+	}
+	return paths
+}
+
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

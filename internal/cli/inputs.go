@@ -62,7 +62,7 @@ func (in *inputs) readRules() (rules *fol.Rules, err error) {
 // readData reads with the flags, and as a model's training data was read where one is given.
 func (in *inputs) readData(paths []string, fitted corpus.Options) (*corpus.Corpus, error) {
 	o := in.options
-	o.Text, o.FittedTextColumn = cmp.Or(fitted.Text, o.Text), fitted.FittedTextColumn
+	o.Text, o.Fitted = cmp.Or(fitted.Text, o.Text), fitted.Fitted
 	return corpus.ReadAll(paths, o)
 }
 

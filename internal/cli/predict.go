@@ -55,7 +55,7 @@ proportion. The text is read as the model's training data was.`,
 }
 
 func (p *predict) run(ctx context.Context, args []string) error {
-	if err := p.check(&p.inputs, args...); err != nil {
+	if err := p.check(&p.inputs, append(filesOfFit(args[0]), args...)...); err != nil {
 		return err
 	}
 	r := &predictResult{outcome: newOutcome(), Output: p.path}

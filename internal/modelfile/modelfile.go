@@ -46,11 +46,17 @@ func New(kind string) *File {
 	}
 }
 
+// Path returns the model's file inside a folder, and any other path as it is.
+func Path(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return filepath.Join(path, Name)
+	}
+	return path
+}
+
 // Open reads a model of the given kind, from its file or from the folder that holds it.
 func Open(path, kind string) (*File, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, Name)
-	}
+	path = Path(path)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: there is no model here; give the folder that regbayes fit wrote", path)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -23,8 +24,8 @@ type Evaluation struct {
 	Perplexity float64
 	// NPMI is the topics' coherence in these documents; see [Model.Coherence].
 	NPMI float64
-	// Accuracy is how often a document's label is the largest of the topics named after labels,
-	// without the rules and with them. It is NaN unless at least two labels are topics' names.
+	// Accuracy is how often a document's label is the largest of the named topics, without the rules
+	// and with them. It is over the documents whose label is a topic's name, and NaN if there are none.
 	Accuracy, RuledAccuracy float64
 	// Rules gives each rule's share in these documents, as predicted and with the rules applied.
 	Rules    []posterior.Account
@@ -43,22 +44,23 @@ func (m *Model) Evaluate(ctx context.Context, docs *corpus.Corpus, o Options) (*
 	if e.Perplexity, err = m.perplexity(ctx, t, team); err != nil {
 		return nil, err
 	}
-	labels := m.labelledTopics(docs)
+	labels, warnings := m.labelledTopics(docs)
+	e.Warnings = append(t.warnings, warnings...)
 	if labels != nil {
 		free, err := m.foldIn(ctx, t, team)
 		if err != nil {
 			return nil, err
 		}
-		e.Accuracy = free.accuracy(labels)
+		e.Accuracy = m.accuracy(free, labels)
 	}
 	if rules := cmp.Or(o.Rules, m.rules); o.Rules != nil || len(m.accounts) > 0 {
 		ruled, err := m.foldInRuled(ctx, t, rules, o.Rules == nil, team)
 		if err != nil {
 			return nil, err
 		}
-		e.Rules, e.Warnings = ruled.Rules, ruled.Warnings
+		e.Rules, e.Warnings = ruled.Rules, append(e.Warnings, ruled.Warnings...)
 		if labels != nil {
-			e.RuledAccuracy = ruled.accuracy(labels)
+			e.RuledAccuracy = m.accuracy(ruled.Mixtures, labels)
 		}
 	}
 	return e, nil
@@ -88,24 +90,34 @@ func (m *Model) perplexity(ctx context.Context, t text, team *parallel.Team) (fl
 	return math.Exp(-floats.Sum(logs) / floats.Sum(scored)), nil
 }
 
-// labelledTopics returns the topic that each document's label names, or -1. It returns nil unless
-// at least two topics are named.
-func (m *Model) labelledTopics(docs *corpus.Corpus) []int {
-	labels, _ := docs.Column("label")
-	topics, named := make([]int, len(labels)), map[int]bool{-1: true}
-	for d, label := range labels {
-		topics[d] = slices.IndexFunc(m.names, func(name string) bool { return strings.EqualFold(name, label) })
-		named[topics[d]] = true
-	}
-	if len(named) <= 2 {
-		return nil
-	}
-	return topics
+// named returns the topics that rules gave a name.
+func (m *Model) named() []int {
+	return slices.DeleteFunc(indexes(len(m.names)), func(k int) bool { return m.names[k] == fmt.Sprint("topic_", k+1) })
 }
 
-func (x *Mixtures) accuracy(labels []int) float64 {
-	candidates := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(labels))), func(k int) bool { return k < 0 })
-	right, judged := 0.0, 0.0
+// labelledTopics returns the topic that each document's label names, or -1; nil if none names one.
+func (m *Model) labelledTopics(docs *corpus.Corpus) (topics []int, warnings []string) {
+	labels, _ := docs.Column("label")
+	unnamed := 0
+	for _, label := range labels {
+		k := slices.IndexFunc(m.names, func(name string) bool { return strings.EqualFold(name, label) })
+		if topics = append(topics, k); k < 0 {
+			unnamed++
+		}
+	}
+	if unnamed > 0 && len(m.named()) > 1 {
+		d := slices.Index(topics, -1)
+		warnings = []string{fmt.Sprintf("accuracy leaves out %d of %d documents, whose label is no topic's name; the first is %q at %s",
+			unnamed, len(labels), labels[d], docs.Place(d))}
+	}
+	if unnamed == len(labels) || len(m.named()) < 2 {
+		return nil, warnings
+	}
+	return topics, warnings
+}
+
+func (m *Model) accuracy(x *Mixtures, labels []int) float64 {
+	candidates, right, judged := m.named(), 0.0, 0.0
 	for d, label := range labels {
 		if row := x.Row(d); label >= 0 {
 			if judged++; label == slices.MaxFunc(candidates, func(a, b int) int { return cmp.Compare(row[a], row[b]) }) {

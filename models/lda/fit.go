@@ -57,7 +57,7 @@ func Fit(ctx context.Context, docs *corpus.Corpus, rules *fol.Rules, cfg Config)
 	}
 	m := newModel(s, docs, vocabulary, program.Topics())
 	m.rules = rules
-	m.training = &Training{Documents: s.mixtures(), Tokens: s.tokens, Sweeps: sweeps, Warnings: program.Warnings()}
+	m.training = &Training{Documents: s.mixtures(), Tokens: s.tokens, Sweeps: sweeps, Warnings: slices.Concat(t.warnings, program.Warnings())}
 	after, multipliers := g.measure(s, nil), st.mu
 
 	var before []float64

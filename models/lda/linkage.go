@@ -2,6 +2,7 @@ package lda
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/regbayes/regbayes/fol"
@@ -60,25 +61,33 @@ func (n *linkage) mayOvershoot(l int) bool {
 	return n.loose.has[l] && n.goals[l].Target.Kind == fol.NoTarget
 }
 
+// A tolerance says how far from its aim a share may be left.
+type tolerance func(posterior.Goal) float64
+
+func closely(g posterior.Goal) float64 { return min(3e-4, (g.High-g.Low)/5) }
+
+// roughly is enough between sweeps, but closer where the target is near 0 or 1.
+func roughly(g posterior.Goal) float64 { return min(1e-2, math.Abs(min(1-g.Low, g.High))/2) }
+
 // steer readies the linked tokens for a sweep. Sweeps count from 1.
 func (n *linkage) steer(sweep int) {
 	const looseInterval, mostTrials = 12, 6
 	if sweep%looseInterval == 0 {
 		n.pass(n.loose)
-		n.step(n.loose)
+		n.step(n.loose, roughly)
 	}
 	if (sweep-1)%(1+int(min(n.tight.cost/3, 4))) == 0 {
-		n.solveTight(mostTrials, func() bool { return true })
+		n.solveTight(mostTrials, roughly, func() bool { return true })
 	}
 }
 
 // solveTight makes trial passes until the tight rules are on target, and leaves the multipliers that
 // the last one used. between is called before each, and reports whether the other rules stood still.
-func (n *linkage) solveTight(trials int, between func() bool) {
+func (n *linkage) solveTight(trials int, tolerance tolerance, between func() bool) {
 	for trial := 1; n.tight.rules != nil; trial++ {
 		othersStill := between()
 		n.load(n.state, n.tight, n.cellOf, nil)
-		if n.pass(n.tight); trial >= trials || n.step(n.tight) && othersStill {
+		if n.pass(n.tight); trial >= trials || n.step(n.tight, tolerance) && othersStill {
 			return
 		}
 	}
@@ -90,11 +99,11 @@ func (n *linkage) land(ctx context.Context, between func() bool) (multipliers []
 	for pass := 1; ctx.Err() == nil; pass++ {
 		between()
 		n.pass(n.loose)
-		n.solveTight(int(max(min(sweepsForTrials/n.tight.cost, sweepsForTrials), leastTrials)), between)
+		n.solveTight(int(max(min(sweepsForTrials/n.tight.cost, sweepsForTrials), leastTrials)), closely, between)
 		if pass == mostLoosePasses || !slices.ContainsFunc(n.loose.rules, n.fallsShort) {
 			break
 		}
-		n.step(n.loose)
+		n.step(n.loose, closely)
 	}
 	for _, p := range n.pacers {
 		multipliers = append(multipliers, p.Mu)
@@ -124,7 +133,7 @@ func (n *linkage) pass(t tier) {
 }
 
 // step moves a tier's multipliers after its pass, and reports whether none needed to.
-func (n *linkage) step(t tier) (still bool) {
+func (n *linkage) step(t tier, tolerance tolerance) (still bool) {
 	still = true
 	for _, l := range t.rules {
 		if n.mayOvershoot(l) && !n.fallsShort(l) {
@@ -134,8 +143,7 @@ func (n *linkage) step(t tier) (still bool) {
 		for run := range t.runs {
 			variance += n.variances[run*len(n.goals)+l]
 		}
-		tolerance := max(min(3e-4, (goal.High-goal.Low)/5), linkedPrecision/2)
-		still = n.pacers[l].Step(goal, n.scores[l], variance, tolerance*float64(goal.Groundings)) && still
+		still = n.pacers[l].Step(goal, n.scores[l], variance, max(tolerance(goal), linkedPrecision/2)*float64(goal.Groundings)) && still
 	}
 	return still
 }

@@ -16,7 +16,7 @@ import (
 // In Go, topics count from 0.
 type Model struct {
 	settings  corpus.Text
-	column    string   // that the documents came from
+	roles     corpus.Roles
 	words     []string // normalised
 	spellings []string // as shown
 	names     []string
@@ -33,7 +33,7 @@ type Model struct {
 // newModel reads the topics off a trained state: φ_kv = (N_vk + β)/(N_k + Vβ).
 func newModel(s *state, docs *corpus.Corpus, vocabulary []corpus.Word, names []string) *Model {
 	m := &Model{
-		settings: docs.Settings(), column: docs.TextColumn(),
+		settings: docs.Settings(), roles: docs.Roles(),
 		words: make([]string, len(vocabulary)), spellings: make([]string, len(vocabulary)),
 		names: names, phi: kernel.Aligned[float32](len(vocabulary) * s.width),
 		alpha: s.alpha, beta: s.beta, sizes: slices.Clone(s.totals),
@@ -72,7 +72,7 @@ func (m *Model) Vocabulary() []string { return slices.Clone(m.spellings) }
 
 // ReadOptions returns the options for reading new documents as the training ones were read.
 func (m *Model) ReadOptions() corpus.Options {
-	return corpus.Options{Text: m.settings, FittedTextColumn: m.column}
+	return corpus.Options{Text: m.settings, Fitted: m.roles}
 }
 
 // Rules returns what each rule did in the fit, in the order of declaration.

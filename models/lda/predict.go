@@ -46,7 +46,7 @@ func (m *Model) Predict(ctx context.Context, docs *corpus.Corpus, o Options) (*P
 	if err != nil {
 		return nil, err
 	}
-	p.Warnings = append(p.Warnings, p.blankWarnings(docs)...)
+	p.Warnings = slices.Concat(t.warnings, p.Warnings, p.blankWarnings(docs))
 	return p, nil
 }
 

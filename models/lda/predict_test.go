@@ -89,6 +89,13 @@ func TestAccuracyUsesTopicsNamedAfterLabels(t *testing.T) {
 	e, err := m.Evaluate(t.Context(), test, Options{})
 	require.NoError(t, err)
 	assert.InDelta(t, 2.0/3, e.Accuracy, 1e-12)
+	assert.Contains(t, e.Warnings[0], "accuracy leaves out 1 of 4 documents")
+
+	oneClass, err := corpus.New([]string{"a1 a2", "b1"}, map[string][]string{"label": {"one", "one"}}, tokenized)
+	require.NoError(t, err)
+	e, err = m.Evaluate(t.Context(), oneClass, Options{})
+	require.NoError(t, err)
+	assert.InDelta(t, 0.5, e.Accuracy, 1e-12, "a topic is a candidate even if no label names it")
 }
 
 func TestSavedModelPredictsTheSame(t *testing.T) {

@@ -14,20 +14,20 @@ const fileKind = "topics"
 
 // description is the part of a model file that is not tensors.
 type description struct {
-	Text      corpus.Text `json:"text"`
-	Column    string      `json:"column"`
-	Topics    []string    `json:"topics"`
-	Words     []string    `json:"words"`
-	Spellings []string    `json:"spellings,omitempty"` // where they differ from the words
-	Beta      float64     `json:"beta"`
+	Settings corpus.Text `json:"text"`
+	corpus.Roles
+	Topics    []string `json:"topics"`
+	Words     []string `json:"words"`
+	Spellings []string `json:"spellings,omitempty"` // where they differ from the words
+	Beta      float64  `json:"beta"`
 }
 
-// Save writes the model to a safetensors file, whole or not at all.
-func (m *Model) Save(path string) error { return safefile.Write(path, m.Write) }
+// Save writes the model to a safetensors file, or into a folder, whole or not at all.
+func (m *Model) Save(path string) error { return safefile.Write(modelfile.Path(path), m.Write) }
 
 // Write writes what Save would.
 func (m *Model) Write(w io.Writer) error {
-	d := description{Text: m.settings, Column: m.column, Topics: m.names, Words: m.words, Beta: m.beta}
+	d := description{Settings: m.settings, Roles: m.roles, Topics: m.names, Words: m.words, Beta: m.beta}
 	if !slices.Equal(m.words, m.spellings) {
 		d.Spellings = m.spellings
 	}
@@ -58,7 +58,7 @@ func Load(path string) (*Model, error) {
 	topics := len(d.Topics)
 	f.Check(topics > 0 && topics <= MaxTopics && len(d.Words) > 0 && len(d.Spellings) == len(d.Words), "its sizes are wrong")
 	m := &Model{
-		settings: d.Text, column: d.Column, words: d.Words, spellings: d.Spellings, names: d.Topics, beta: d.Beta,
+		settings: d.Settings, roles: d.Roles, words: d.Words, spellings: d.Spellings, names: d.Topics, beta: d.Beta,
 		alpha: modelfile.Get[float64](f, "alpha", topics), sizes: modelfile.Get[float64](f, "sizes", topics),
 	}
 	m.rules, m.accounts = f.GetRules()

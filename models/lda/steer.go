@@ -57,9 +57,7 @@ func newSteering(g *guide, s *state) *steering {
 		}
 	}
 	for _, goal := range g.goals {
-		// Between sweeps a share need only be close, and closer where its target is near 0 or 1.
-		room := math.Abs(min(1-goal.Low, goal.High))
-		st.tolerances = append(st.tolerances, float64(goal.Groundings)*min(1e-3, room/4+1e-7))
+		st.tolerances = append(st.tolerances, float64(goal.Groundings)*min(1e-3, roughly(goal)/2+1e-7))
 	}
 	st.tracker = posterior.NewTracker(st.factors, g.constraints)
 	if g.memberOf != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/regbayes/regbayes/corpus"
+	"github.com/regbayes/regbayes/internal/suggest"
 )
 
 // unmodelled marks a corpus word that is not in the model's vocabulary.
@@ -13,15 +14,16 @@ const unmodelled = -1
 // A text is a corpus seen through a model's vocabulary.
 type text struct {
 	*corpus.Corpus
-	indexOf []int32 // each corpus word's place in the vocabulary
-	words   int     // the vocabulary's size
+	indexOf  []int32 // each corpus word's place in the vocabulary
+	words    int     // the vocabulary's size
+	warnings []string
 	// alternate hides every second modelled token of a document from fitting, so that it can be scored.
 	alternate bool
 	shown     []bool // by token: rules see only these; nil for all
 }
 
 func newText(docs *corpus.Corpus, words int) text {
-	return text{Corpus: docs, indexOf: slices.Repeat([]int32{unmodelled}, len(docs.Words())), words: words}
+	return text{Corpus: docs, warnings: docs.Warnings(), indexOf: slices.Repeat([]int32{unmodelled}, len(docs.Words())), words: words}
 }
 
 func (t text) modelled(w corpus.Word) bool { return t.indexOf[w] != unmodelled }
@@ -62,7 +64,7 @@ func chooseVocabulary(docs *corpus.Corpus, listed [][]corpus.Word, cfg Config) (
 		}
 		filter.Keep = append(filter.Keep, content...)
 	}
-	vocabulary := docs.Vocabulary(filter)
+	vocabulary, boilerplate := docs.Vocabulary(filter)
 	switch {
 	case len(docs.Tokens()) == 0:
 		return text{}, nil, errors.New(docs.Place(0) + ": every document is empty; check the file and its text column (--text-column)")
@@ -71,6 +73,9 @@ func chooseVocabulary(docs *corpus.Corpus, listed [][]corpus.Word, cfg Config) (
 			"check the text column (--text-column), or try --min-docs 1 or --language none")
 	}
 	t := newText(docs, len(vocabulary))
+	if boilerplate != nil {
+		t.warnings = append(t.warnings, "left out, as they are in over 90% of the documents: "+suggest.List(boilerplate)+"; a word that a rule lists stays")
+	}
 	for i, w := range vocabulary {
 		t.indexOf[w] = int32(i)
 	}
