@@ -13,12 +13,11 @@ import (
 const (
 	// EnoughRules is how many rules a rater must share with others for their reliability to be learned.
 	EnoughRules = 10
-	// AssumedReliability is that of any other rater.
+	// AssumedReliability is that of any other rater, and where learning starts.
 	AssumedReliability = 0.9
 
-	firstReliability = 0.8 // where learning starts
-	maxRounds        = 200
-	settled          = 1e-6 // learning ends when no rater's reliability moves further
+	maxRounds = 200
+	settled   = 1e-6 // learning ends when no rater's reliability moves further
 )
 
 // An Answer is one rater's belief in one rule, in 0..1.
@@ -116,7 +115,7 @@ func newPanel(answers []Answer, cfg Config) (*panel, error) {
 	shared := make([]int, len(p.Raters))
 	p.eachSharedVote(func(_ int, v vote) {
 		if shared[v.rater]++; shared[v.rater] == EnoughRules {
-			p.Raters[v.rater].Reliability, p.Raters[v.rater].Learned = firstReliability, true
+			p.Raters[v.rater].Learned = true
 		}
 	})
 	return p, nil
@@ -164,8 +163,8 @@ func (p *panel) consensus(votes []vote) float64 {
 	return min(max(votes[0].belief+sum/total, 0), 1)
 }
 
-// weighRaters is the M step: ρ = (1 + Σ w·careful)/(2 + Σ w), over a rater's rules with their
-// reliabilities w. It returns the largest change.
+// weighRaters is the M step: ρ = (ρ₀ + Σ w·careful)/(1 + Σ w), over a rater's rules with their
+// reliabilities w. The assumed reliability ρ₀ thus counts as one more answer. It returns the largest change.
 func (p *panel) weighRaters() (moved float64) {
 	careful, all := make([]float64, len(p.Raters)), make([]float64, len(p.Raters))
 	p.eachSharedVote(func(rule int, v vote) {
@@ -174,7 +173,7 @@ func (p *panel) weighRaters() (moved float64) {
 	})
 	for m := range p.Raters {
 		if rater := &p.Raters[m]; rater.Learned {
-			next := (1 + careful[m]) / (2 + all[m])
+			next := (AssumedReliability + careful[m]) / (1 + all[m])
 			rater.Reliability, moved = next, max(moved, math.Abs(next-rater.Reliability))
 		}
 	}

@@ -17,6 +17,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/regbayes/regbayes/dual"
 	"github.com/regbayes/regbayes/internal/suggest"
 )
 
@@ -48,6 +49,17 @@ type Verdict struct {
 
 // Trusted reports whether the rule is to be followed.
 func (v Verdict) Trusted() bool { return v.Reliability >= 0.5 }
+
+// Constraint is what the paper's two-stage form asks of the rule's share. With w the reliability, a
+// miss costs price·max(0, w·|share − consensus| − tolerance), which is the interval
+// consensus ± tolerance/w with the box w·price. A rule that is not trusted asks for nothing.
+func (v Verdict) Constraint(tolerance, price float64) dual.Constraint {
+	if !v.Trusted() {
+		return dual.Constraint{Lo: math.Inf(-1), Hi: math.Inf(1)}
+	}
+	slack := tolerance / v.Reliability
+	return dual.Constraint{Lo: v.Consensus - slack, Hi: v.Consensus + slack, Box: v.Reliability * price}
+}
 
 // Validate reports a verdict that no raters could have given.
 func (v Verdict) Validate() error {

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/regbayes/regbayes/dual"
 	"github.com/regbayes/regbayes/internal/panel"
 	"github.com/regbayes/regbayes/robust"
 )
@@ -23,6 +24,8 @@ func TestClosedFormMatchesTheReference(t *testing.T) {
 		Name                    string
 		Ratings                 []float64
 		Sigma, Prior, W, Target float64
+		Eps, C, Box             float64
+		Lo, Hi                  *float64
 		On                      bool
 	}
 	require.NoError(t, json.Unmarshal(data, &cases))
@@ -33,6 +36,12 @@ func TestClosedFormMatchesTheReference(t *testing.T) {
 		assert.InEpsilon(t, c.W, v.Reliability, 1e-9, c.Name)
 		assert.InDelta(t, c.Target, v.Consensus, 1e-9, c.Name)
 		assert.Equal(t, c.On, v.Trusted(), c.Name)
+		got := v.Constraint(c.Eps, c.C)
+		if c.Lo == nil {
+			assert.Equal(t, dual.Constraint{Lo: math.Inf(-1), Hi: math.Inf(1), Box: c.Box}, got, c.Name)
+			continue
+		}
+		assert.InDeltaSlice(t, []float64{*c.Lo, *c.Hi, c.Box}, []float64{got.Lo, got.Hi, got.Box}, 1e-9, c.Name)
 	}
 }
 
@@ -105,8 +114,20 @@ func TestFindsPlantedRulesAndRaters(t *testing.T) {
 			ranked++
 		}
 	}
-	assert.GreaterOrEqual(t, right/panels, 0.95)
+	assert.GreaterOrEqual(t, right/panels, 0.97)
 	assert.GreaterOrEqual(t, ranked/panels, 0.9)
+}
+
+func TestAGoodRecordRanksAboveNone(t *testing.T) {
+	var answers []robust.Answer
+	for l := range robust.EnoughRules {
+		for m, belief := range []float64{0.7, 0.8, 0.8, 0.9, 0.9} {
+			answers = append(answers, robust.Answer{Rule: fmt.Sprint("rule", l), Rater: fmt.Sprint("r", m), Belief: belief})
+		}
+	}
+	for _, rater := range judge(t, answers).Raters {
+		assert.Greater(t, rater.Reliability, robust.AssumedReliability, rater.Name)
+	}
 }
 
 func TestThreadsChangeNothing(t *testing.T) {

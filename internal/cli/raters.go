@@ -18,6 +18,7 @@ import (
 type raters struct {
 	*app
 	options survey.Options
+	page    pageFile
 }
 
 func (a *app) ratersCommand() *cobra.Command {
@@ -41,11 +42,15 @@ same files to --beliefs, and a model follows the trusted rules only.`,
 		RunE: work(r.run),
 	}
 	addScaleFlag(c.Flags(), &r.options.Scale)
+	r.page.addFlag(c.Flags())
 	c.Flags().StringVar(&r.options.Encoding, "encoding", "", "the `encoding` of files without a byte-order mark (default UTF-8)")
 	return c
 }
 
 func (r *raters) run(ctx context.Context, paths []string) error {
+	if err := r.page.check("", &inputs{beliefs: beliefs{paths: paths}}); err != nil {
+		return err
+	}
 	result := &ratersResult{outcome: newOutcome()}
 	s, err := survey.Read(paths, r.options)
 	if err != nil {
@@ -58,6 +63,10 @@ func (r *raters) run(ctx context.Context, paths []string) error {
 	}
 	result.describe(judgement, s)
 	result.Seconds.Compute = result.lap()
+	if err := r.page.write(result.page()); err != nil {
+		return err
+	}
+	result.Seconds.Write = result.lap()
 	return r.report(result, r.stdout)
 }
 
@@ -94,32 +103,50 @@ func (r *ratersResult) describe(j *robust.Judgement, s *survey.Survey) {
 }
 
 func (r *ratersResult) summarise(w io.Writer) {
-	fmt.Fprintf(w, "%s from %s on %s\n",
+	fmt.Fprintln(w, r.headline())
+	printTable(w, r.ruleTable())
+	rows := r.raterTable()
+	learned := len(rows) - 1
+	if learned > 0 {
+		printTable(w, rows)
+	}
+	if others := len(r.Raters) - learned; others > 0 {
+		fmt.Fprintf(w, "\nA rater's reliability is learned from %d or more rules that others rated too. It is taken as %g for %s with fewer.\n",
+			robust.EnoughRules, robust.AssumedReliability, report.Counted(others, "rater"))
+	}
+}
+
+func (r *ratersResult) page() report.Page {
+	sections := []report.Section{{Title: "Rules", Rows: r.ruleTable()}}
+	if rows := r.raterTable(); len(rows) > 1 {
+		sections = append(sections, report.Section{Title: "Raters", Rows: rows})
+	}
+	return report.Page{Headline: r.headline(), Sections: sections, Warnings: r.Warnings}
+}
+
+func (r *ratersResult) headline() string {
+	return fmt.Sprintf("%s from %s on %s",
 		report.Counted(r.Answers, "answer"), report.Counted(len(r.Raters), "rater"), report.Counted(len(r.Rules), "rule"))
+}
+
+func (r *ratersResult) ruleTable() [][]string {
 	rows := [][]string{{"rule", "answers", "0   0.5   1", "consensus", "reliability", "decision"}}
 	for _, rule := range r.Rules {
 		rows = append(rows, []string{rule.Name, report.Count(rule.Answers), rule.Histogram.String(),
 			fmt.Sprintf("%.3f", rule.Target), fmt.Sprintf("%.3f", rule.Reliability), rule.Status})
 	}
-	printTable(w, rows)
-	r.printRaters(w)
+	return rows
 }
 
-// printRaters lists the raters whose reliability was learned, the most careful first.
-func (r *ratersResult) printRaters(w io.Writer) {
+// raterTable lists the raters whose reliability was learned, the most careful first.
+func (r *ratersResult) raterTable() [][]string {
 	learned := slices.DeleteFunc(slices.Clone(r.Raters), func(rater robust.Rater) bool { return !rater.Learned })
 	slices.SortStableFunc(learned, func(a, b robust.Rater) int { return cmp.Compare(b.Reliability, a.Reliability) })
 	rows := [][]string{{"rater", "answers", "reliability"}}
 	for _, rater := range learned {
 		rows = append(rows, []string{rater.Name, report.Count(rater.Answers), fmt.Sprintf("%.3f", rater.Reliability)})
 	}
-	if len(learned) > 0 {
-		printTable(w, rows)
-	}
-	if others := len(r.Raters) - len(learned); others > 0 {
-		fmt.Fprintf(w, "\nA rater's reliability is learned from %d or more rules that others rated too. It is taken as %g for %s with fewer.\n",
-			robust.EnoughRules, robust.AssumedReliability, report.Counted(others, "rater"))
-	}
+	return rows
 }
 
 // A histogram counts the beliefs nearest to 0, 0.1, …, 1.

@@ -27,6 +27,17 @@ type Table struct {
 // Len returns the number of rows.
 func (t *Table) Len() int { return len(t.lines) }
 
+// Skip drops the first n rows.
+func (t *Table) Skip(n int) {
+	for c := range t.Cells {
+		t.Cells[c] = t.Cells[c][n:]
+	}
+	t.lines = t.lines[n:]
+	if t.files != nil {
+		t.files = t.files[n:]
+	}
+}
+
 // Line returns the line on which a row starts.
 func (t *Table) Line(row int) int { return t.lines[row] }
 

@@ -19,13 +19,19 @@ var (
 		columnNamed(`raters?`),
 		columnNamed(`(your |recipient ?)?e-?mail( address)?|username`),
 		columnNamed(`(your |full )?name`),
-		columnNamed(`((rater|respondent|response|participant|worker|user|annotator|expert)[ _]?)?id|respondent|participant|worker|user|annotator|expert|column 1`),
+		columnNamed(`(rater|respondent|participant|worker|user|annotator|expert)([ _]?id)?|response[ _]?id`),
+		rowNumber,
 	}
+	rowNumber   = columnNamed(`id|column 1`)
 	bookkeeping = columnNamed(`time ?stamp|((start|end|completion|recorded|last modified)[ _]?)?(date|time)|submitted( at)?|duration.*|` +
-		`progress|finished|status|ip ?address|collector ?id|location ?l(at|ong)itude|comments?|notes?|formula|examples`)
+		`progress|finished|status|ip ?address|collector ?id|location ?l(at|ong)itude|(recipient)?(first|last) ?name|` +
+		`external(data)?reference|custom data \d+|distributionchannel|userlanguage|q_recaptchascore|` +
+		`comments?|notes?|description|formula|examples`)
+	// summary heads a row or column that a spreadsheet computed from the answers.
+	summary = columnNamed(`average|avg|mean|median|total|std|stdev`)
 
-	// A grid question is exported as "How often does it hold? [rule]".
-	gridRow = regexp.MustCompile(`\[([^\[\]]+)\]$`)
+	// A row of a grid is exported as "question [rule]", "question - rule" or "question?.rule".
+	gridRow = regexp.MustCompile(`(?:\[([^\[\]]+)\]|(?: - |\?\.)(\S+))$`)
 	// table.Read numbers a name's repeats.
 	repeat = regexp.MustCompile(`^(.+) \(\d+\)$`)
 )
@@ -34,6 +40,7 @@ func columnNamed(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?i
 
 // read takes a table in any layout. The owner is the rater of a sheet.
 func (r *reader) read(t *table.Table, owner string) error {
+	r.joinHeaders(t)
 	rules, hasRules := t.Column("rule")
 	raters, hasRaters := t.Column("rater")
 	beliefs, hasBeliefs := t.Column("belief")
@@ -43,7 +50,7 @@ func (r *reader) read(t *table.Table, owner string) error {
 	switch {
 	case hasRules && hasBeliefs:
 		if !hasRaters {
-			raters = slices.Repeat([]string{owner}, t.Len())
+			raters = namesIn(t, identityColumns(t, rowNumber.MatchString), func(int) string { return owner })
 		}
 		for row, cell := range beliefs {
 			if err := r.add(place{t, row}, rules[row], raters[row], cell); err != nil {
@@ -78,7 +85,7 @@ func checkRepeats(t *table.Table) error {
 func (r *reader) readRaterColumns(t *table.Table, rules []string) error {
 	ruleColumn := table.Index(t.Columns, "rule")
 	for c, rater := range t.Columns {
-		if c == ruleColumn || bookkeeping.MatchString(rater) {
+		if c == ruleColumn || rowNumber.MatchString(rater) || bookkeeping.MatchString(rater) || summary.MatchString(rater) {
 			continue
 		}
 		for row, cell := range t.Cells[c] {
@@ -112,6 +119,9 @@ func (r *reader) readRuleColumns(t *table.Table) error {
 		return notBeliefs(t)
 	}
 	for row, rater := range ratersOf(t, rules) {
+		if summary.MatchString(tidy(rater)) || summary.MatchString(tidy(t.Cells[0][row])) {
+			continue
+		}
 		for c, rule := range rules {
 			if rule == "" {
 				continue
@@ -124,16 +134,16 @@ func (r *reader) readRuleColumns(t *table.Table) error {
 	return nil
 }
 
-// ruleIn finds the rule's name in a question: "name", "question [name]" or "name: question".
+// ruleIn finds the rule's name in a question: "name", "name: question" or a row of a grid.
 func (r *reader) ruleIn(heading string) string {
 	if r.rules.find(heading) != "" {
 		return heading
 	}
-	if match := gridRow.FindStringSubmatch(heading); match != nil {
-		return match[1]
-	}
 	if name, _, _ := strings.Cut(heading, ":"); r.rules.find(name) != "" && r.Rules != nil {
 		return name
+	}
+	if match := gridRow.FindStringSubmatch(heading); match != nil {
+		return match[1] + match[2]
 	}
 	return heading
 }
@@ -142,7 +152,7 @@ func (r *reader) ruleIn(heading string) string {
 func holdsNumbers(cells []string) bool {
 	var answers, numbers int
 	for _, cell := range cells {
-		if _, ok := table.ParseNumber(cell); ok {
+		if _, ok := table.ParseNumber(unlabel(cell)); ok {
 			numbers++
 		}
 		if !isUnanswered(cell) {
@@ -160,20 +170,30 @@ func identity(heading string) int {
 // ratersOf names each row of a wide table: by the surest identity that it gives, by a first column
 // that has no other use, or by its place.
 func ratersOf(t *table.Table, rules []string) []string {
-	var naming []int
-	for c, heading := range t.Columns {
-		if rules[c] == "" && identity(heading) >= 0 {
-			naming = append(naming, c)
-		}
-	}
-	slices.SortStableFunc(naming, func(a, b int) int { return identity(t.Columns[a]) - identity(t.Columns[b]) })
+	naming := identityColumns(t, func(heading string) bool { return slices.Contains(rules, heading) })
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(t.Cells[0])))) == t.Len()
 	if rules[0] == "" && distinct && !bookkeeping.MatchString(t.Columns[0]) {
 		naming = append(naming, 0)
 	}
+	return namesIn(t, naming, t.Place)
+}
+
+// identityColumns returns the columns that say who answered, the surest first.
+func identityColumns(t *table.Table, except func(heading string) bool) (columns []int) {
+	for c, heading := range t.Columns {
+		if identity(heading) >= 0 && !except(heading) {
+			columns = append(columns, c)
+		}
+	}
+	slices.SortStableFunc(columns, func(a, b int) int { return identity(t.Columns[a]) - identity(t.Columns[b]) })
+	return columns
+}
+
+// namesIn names each row by the first of some columns that it fills in.
+func namesIn(t *table.Table, naming []int, otherwise func(row int) string) []string {
 	raters := make([]string, t.Len())
 	for row := range raters {
-		raters[row] = t.Place(row)
+		raters[row] = otherwise(row)
 		for _, c := range slices.Backward(naming) {
 			if name := fold(t.Cells[c][row]); name != "" && name != "anonymous" {
 				raters[row] = t.Cells[c][row]

@@ -3,6 +3,7 @@ package survey
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,7 +42,11 @@ func (s *Scale) UnmarshalText(text []byte) error {
 
 // belief maps a cell to 0..1. Its error completes a sentence about the cell.
 func (s Scale) belief(cell string) (float64, error) {
+	cell = unlabel(cell)
 	number, ok := table.ParseNumber(cell)
+	if !ok && max(s.Never, s.Always) < 1000 { // so "1,000" has one reading
+		number, ok = table.ParseNumber(strings.Replace(cell, ",", ".", 1))
+	}
 	if !ok {
 		return 0, fmt.Errorf("is not a number; give one in %s or a percentage, or leave it blank", s)
 	}
@@ -57,6 +62,16 @@ func (s Scale) belief(cell string) (float64, error) {
 		return 0, errors.New("is outside 0% to 100%; correct it")
 	}
 	return 0, fmt.Errorf("is outside the scale %s; correct it, or give the survey's scale, as in --scale %s", s, likelyScale(number))
+}
+
+// A point of a scale is exported with its label, as in "5 - Always" or "1 (never)".
+var labelled = regexp.MustCompile(`^(.*[\d%])\s*[-–—=:(]\s*\pL\D*$`)
+
+func unlabel(cell string) string {
+	if match := labelled.FindStringSubmatch(cell); match != nil {
+		return match[1]
+	}
+	return cell
 }
 
 // likelyScale returns the first of the usual scales that holds a number.
