@@ -21,7 +21,8 @@ func (r *Rules) Names() []string {
 }
 
 // WithBeliefs returns the rules under their raters' verdicts. A trusted rule asks for a share of at
-// least its consensus, or of exactly that if its own target is a point; any other asks for nothing.
+// least its consensus: of exactly that if its own target is a point, and of at most that if it is a
+// ceiling. Any other asks for nothing.
 // Hard rules, mean rules and rules without a verdict stay as they are.
 func (r *Rules) WithBeliefs(verdicts []robust.Verdict) *Rules {
 	return Join(r, &Rules{parts: []part{{Name: "beliefs", Verdicts: slices.Clone(verdicts)}}})
@@ -98,6 +99,8 @@ func (r *Rule) obeyRaters(w *world) {
 		}
 	case r.Ignored():
 		r.Target, r.Weight = Target{Kind: RangeTarget, Low: math.Inf(-1), High: math.Inf(1)}, Weight{Kind: FixedWeight}
+	case r.Target.Kind == RangeTarget && r.Target.Low <= 0 && r.Target.High < 1:
+		r.Target.High = consensus
 	case consensus > unanimous:
 		r.Target = Target{Kind: PointTarget, Low: 1, High: 1}
 	case r.Target.Kind == PointTarget:

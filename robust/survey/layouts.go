@@ -31,7 +31,7 @@ var (
 	summary = columnNamed(`average|avg|mean|median|total|std|stdev`)
 
 	// A row of a grid is exported as "question [rule]", "question - rule" or "question?.rule".
-	gridRow = regexp.MustCompile(`(?:\[([^\[\]]+)\]|(?: - |\?\.)(\S+))$`)
+	gridRow = regexp.MustCompile(`(?:\[([^\[\]]+)\]|(?: [-–] |\?\.)(\S+))$`)
 	// table.Read numbers a name's repeats.
 	repeat = regexp.MustCompile(`^(.+) \(\d+\)$`)
 )

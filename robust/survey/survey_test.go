@@ -42,7 +42,7 @@ Start Date,Response Type,Response ID,External Data Reference,User Language,Holds
 2024-01-02,0,r1,71,EN,0.8,1
 2024-01-02,0,r2,72,EN,0,
 `},
-		"qualtrics by Excel": {"ResponseId,Q1_1,Q1_2\nResponse ID,Holds? - roads,Holds? - bins\nr1,0.8,1\nr2,0,\n"},
+		"qualtrics by Excel": {"ResponseId,Q1_1,Q1_2\nResponse ID,Holds? - roads,Holds? – bins\nr1,0.8,1\nr2,0,\n"},
 		"surveymonkey":       {"Respondent ID,Collector ID,First Name,Holds?,,Notes\n,,,roads,bins,Open-Ended Response\nr1,42,,0.8,1,\nr2,42,,0,,\n"},
 		"sheets":             {"rule,formula,examples,belief\nroads,x,\"a, b\",0.8\nbins,y,c,1\n", "rule\tformula\texamples\tbelief\nroads\tx\ta\t0\nbins\ty\tc\t\n"},
 	} {
