@@ -121,6 +121,15 @@ func (s *solver) solveFactors(ctx context.Context, rules []int, constraints []du
 	}
 	var projected []float64
 	for i, b := range batches {
+		if j := s.joint(b.runs[0]); j != nil { // its q follows the prices
+			tilt := projection.LogTilt(i)
+			for k, m := range b.outcomeOf {
+				if math.IsInf(tilt[m], -1) {
+					j.tariff.barred = append(j.tariff.barred, k)
+				}
+			}
+			continue
+		}
 		g, tilted := &groups[i], projection.groups[i]
 		projected = resized(projected, g.Outcomes)
 		for factor, r := range b.runs {

@@ -163,10 +163,7 @@ func (m *meanField) follow(pacers []Pacer) (moved bool) {
 func (m *meanField) warn() {
 	first, sites := int32(m.sites()), 0
 	for _, c := range m.clusters {
-		first = min(first, c.runs[0].start)
-		for _, r := range c.runs {
-			sites += r.len()
-		}
+		first, sites = min(first, c.sites[0]), sites+len(c.sites)
 	}
 	m.Warnings = append(m.Warnings, fmt.Sprintf(
 		"the result is approximate (mean field) for %d of %d rows, the first at %s: too many are linked by %s to try every combination",

@@ -28,6 +28,9 @@ func (s *solver) load(r run) (logScale float64) {
 
 // settle sets a run's q from the tariffs, and reports whether the hard rules leave it any outcome.
 func (s *solver) settle(r run) bool {
+	if j := s.joint(r); j != nil { // its q follows the prices, and its p allows every outcome
+		return !math.IsInf(j.tariff.top, -1)
+	}
 	p, q := s.rows(r)
 	if r.len() == 1 {
 		total, _ := s.weigh(q, p, r.start)
@@ -76,13 +79,10 @@ func (s *solver) conflictAt(r run) error {
 	return first.Errorf(`the hard rules %s cannot all hold at %s; narrow one, or drop its "hard"`, suggest.List(s.names(rules)), s.place(site))
 }
 
-// decode sets a settled run's best outcomes.
+// decode sets the best outcomes of a settled run of sites.
 func (s *solver) decode(r run) {
-	_, q := s.rows(r)
-	if j := s.joint(r); j != nil {
-		j.assign(floats.MaxIdx(q), func(i int, outcome int32) { s.Best[j.sites[i]] = outcome })
-	} else if r.len() == 1 {
-		s.Best[r.start] = int32(floats.MaxIdx(q))
+	if r.len() == 1 {
+		s.Best[r.start] = int32(floats.MaxIdx(s.row(s.Q, r.start)))
 	} else {
 		s.load(r)
 		s.chain.bestPath(s.Best[r.start:r.end])

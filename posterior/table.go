@@ -98,6 +98,7 @@ type solver struct {
 	priced []*tariff // all of them, once each
 	runs   []run     // they hold each site once, or its joint
 	joints []*joint
+	opened openJoint
 	loose  *meanField // nil if every run is independent
 
 	chain chain
@@ -132,8 +133,8 @@ func (s *solver) tied(site int32) bool { return int(site) < len(s.steps) && s.st
 
 // rows returns the probabilities of a run's unknowns, without the rules and with them.
 func (s *solver) rows(r run) (p, q []float64) {
-	if j := s.joint(r); j != nil {
-		return j.p, j.q
+	if s.joint(r) != nil {
+		return s.open(r)
 	}
 	start, end := int(r.start)*s.Outcomes, int(r.end)*s.Outcomes
 	return s.P[start:end], s.Q[start:end]
@@ -193,7 +194,9 @@ func (s *solver) fieldAt(rows []float64) *Field {
 // conclude finds the best outcomes, KL and the accounts, once the multipliers are known.
 func (s *solver) conclude(before []float64) error {
 	for _, r := range s.runs {
-		s.decode(r)
+		if s.joint(r) == nil {
+			s.decode(r)
+		}
 	}
 	precision := exactPrecision
 	if s.loose != nil {
@@ -204,13 +207,12 @@ func (s *solver) conclude(before []float64) error {
 	}
 	after := make([]float64, len(s.features))
 	for _, r := range s.runs {
-		s.KL += s.measure(r)
+		if s.KL += s.measure(r); s.joint(r) != nil {
+			s.spread(r)
+		}
 	}
 	s.cashIn(after)
 	s.KL = max(s.KL, 0)
-	for _, j := range s.joints {
-		s.spread(j)
-	}
 	s.loose.addScores(after)
 
 	for l, g := range s.goals {

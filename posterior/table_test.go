@@ -290,3 +290,60 @@ func TestLearnRecoversPlantedWeights(t *testing.T) {
 	require.InDelta(t, 0.7, rules[1].Weight.Nats, 0.1)
 	require.InDelta(t, thirds/sites, rules[2].Target.Low, 1e-12)
 }
+
+// Groups that share a shape come out as each does on its own, whatever else tells them apart.
+func TestGroupsOfOneShapeAreSolvedAsIfAlone(t *testing.T) {
+	const size, groups = 3, 12
+	table := randomTable(9, size*groups, 2)
+	copy(table.row(table.P, 7), []float64{0.4, 0, 0.6})
+	copy(table.row(table.P, 13), []float64{0.4, 0.6, 0})
+	for _, text := range []string{
+		`rule same: forall d, e: d.g = e.g -> label(d) = label(e) weight 2
+		 rule some: forall d: ODD(d) and d.n = 1 -> label(d) = "a" weight 1`,
+		`rule lead: forall d, e: d.g = e.g and (d.n = 0 or ODD(d)) -> (label(d) = "a" -> label(e) = "b") weight 2`,
+		`rule next: forall d, e: d.g = e.g and (e.n = d.n + 1 or ODD(d) and e.n > d.n) -> label(d) != label(e) hard`,
+		`rule some: forall s: exists i in s: tag(i) = "b" and (i.n > 0 or ODD(i)) weight 3
+		 rule step: forall i: i.n = 1 and LATE(i) -> tag(i) != tag(i - 1) weight 1`,
+	} {
+		define := func(odd, late string) string {
+			return "let ODD(d0) = " + odd + "\nlet LATE(d0) = " + late + "\n" + text
+		}
+		if strings.Contains(text, "tag(") {
+			define = func(odd, late string) string {
+				return strings.ReplaceAll("let ODD(d0) = "+odd+"\nlet LATE(d0) = "+late+"\n", "d0", "i0") + text
+			}
+		}
+		all := apply(t, table, define("d0.g in {1, 3, 5, 7, 9, 11}", "d0.g >= 6"), size)
+		for g := range groups {
+			own := Table{Outcomes: 3, P: table.P[3*size*g:][:3*size]}
+			alone := apply(t, own, define(fmt.Sprintf("d0.g + %d = 1", g%2), fmt.Sprintf("d0.g + %d >= 6", g)), size)
+			require.InDeltaSlice(t, alone.Q, all.Q[3*size*g:][:3*size], 1e-12, text)
+			require.Equal(t, alone.Best, all.Best[size*g:][:size], text)
+		}
+	}
+}
+
+func TestManySmallGroupsStayExact(t *testing.T) {
+	const size, groups = 6, 3000 // more work than the budget allows, were each enumerated
+	table := randomTable(10, size*groups, 1)
+	s := apply(t, table, `rule same: forall d, e: d.g = e.g -> label(d) = label(e) hard`, size)
+	require.Empty(t, s.Warnings)
+	for g := range int32(groups) {
+		want := []float64{1, 1, 1}
+		for site := g * size; site < (g+1)*size; site++ {
+			floats.Mul(want, table.row(table.P, site))
+		}
+		floats.Scale(1/floats.Sum(want), want)
+		require.InDeltaSlice(t, want, table.row(s.Q, g*size+g%size), 1e-12)
+	}
+}
+
+func TestATargetAtItsExtremeBarsOutcomesOfGroups(t *testing.T) {
+	s := apply(t, randomTable(11, 9, 1), `
+		rule same: forall d, e: d.g = e.g -> label(d) = label(e) weight 1
+		rule none: forall d: label(d) = "a" share <= 0 hard`, 3)
+	for row := range slices.Chunk(s.Q, 3) {
+		require.Zero(t, row[0])
+		require.InDelta(t, 1, floats.Sum(row), 1e-12)
+	}
+}

@@ -19,6 +19,8 @@ const (
 type tariff struct {
 	terms []Term
 	score []float64 // Σ μ·term; −Inf where a rule forbids
+	// barred holds the outcomes of a shape that a target at its extreme rules out.
+	barred []int
 
 	mass []float64 // the probability on each outcome, summed over those counted so far
 
@@ -87,8 +89,12 @@ func (s *solver) tariffsOf(features []fol.Feature, size int) []*tariff {
 
 // price sets every tariff from the multipliers.
 func (s *solver) price(mu []float64) {
+	s.opened.joint = nil
 	for _, t := range s.priced {
 		clear(t.score)
+		for _, k := range t.barred {
+			t.score[k] = math.Inf(-1)
+		}
 		for _, term := range t.terms {
 			if !math.IsInf(mu[term.Rule], 1) {
 				floats.AddScaled(t.score, mu[term.Rule], term.Values)
