@@ -11,6 +11,7 @@ import (
 	"github.com/regbayes/regbayes/fol"
 	"github.com/regbayes/regbayes/models/lda"
 	"github.com/regbayes/regbayes/models/project"
+	"github.com/regbayes/regbayes/models/reweight"
 	"github.com/regbayes/regbayes/posterior"
 )
 
@@ -19,7 +20,7 @@ import (
 type Data struct {
 	Docs  *corpus.Corpus  // for topics
 	Table *project.Input  // for labels and tags; Rows are enough
-	Draws []fol.Parameter // for draws
+	Draws *reweight.Draws // for draws
 }
 
 // A Config holds the settings of the model that the rules are meant for. The zero value works.
@@ -33,6 +34,8 @@ type Config struct {
 	Classes []string
 	// Sequence and Document name the columns that group a file's rows, which are then tokens.
 	Sequence, Document string
+	// Weights names the column of a file that holds the draws' own weights.
+	Weights string
 }
 
 // A Report is what a check found.

@@ -103,11 +103,11 @@ func read(paths []string, unknown fol.Unknown, cfg Config) (Data, error) {
 		docs, err := corpus.ReadAll(paths, cfg.Options)
 		return Data{Docs: docs}, err
 	case unknown == fol.UnknownDraws:
-		draws, err := reweight.Read(paths, reweight.ReadOptions{Encoding: cfg.Encoding, Columns: cfg.Columns})
+		draws, err := reweight.Read(paths, reweight.ReadOptions{Weights: cfg.Weights, Encoding: cfg.Encoding, Columns: cfg.Columns})
 		if err != nil {
 			return Data{}, err
 		}
-		return Data{Draws: draws.Parameters}, nil
+		return Data{Draws: &draws.Draws}, nil
 	}
 	rows, err := readRows(paths, cfg)
 	return Data{Table: &project.Input{Rows: rows}}, err

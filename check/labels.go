@@ -18,7 +18,7 @@ func (s *subject) score(r *Report) error {
 	case s.imagined:
 	case s.unknown == fol.UnknownDraws:
 		for l, f := range s.features {
-			r.Rules[l].Before = new(f.Base + stat.Mean(f.Unary.Tables[0], nil))
+			r.Rules[l].Before = new(f.Base + stat.Mean(f.Unary.Tables[0], s.weights))
 		}
 	case s.unknown == fol.UnknownTopics:
 		return s.scoreTopics(r)
@@ -44,23 +44,9 @@ func (s *subject) groundOn(someUnlabelled bool, labelled func(site int) bool) ([
 
 // tally records a rule's share when each site has its true outcome.
 func (s *subject) tally(e *Evidence, f *fol.Feature, truth func(site int32) int) {
-	if f.Groundings == 0 {
-		return
+	if f.Groundings > 0 {
+		e.Right, e.Labelled = new(posterior.ShareAt(f, len(s.outcomes), truth)), f.Groundings
 	}
-	outcomes, total := len(s.outcomes), f.Base
-	for _, g := range f.Unary.Sites {
-		total += f.Unary.Tables[g.Table][truth(g.Site)]
-	}
-	for _, g := range f.Steps.Sites {
-		total += f.Steps.Tables[g.Table][truth(g.Site-1)*outcomes+truth(g.Site)]
-	}
-	field, certain := posterior.NewField([]fol.Feature{*f}), make([]float64, outcomes)
-	for member, site := range field.Sites() {
-		clear(certain)
-		certain[truth(site)] = 1
-		field.Set(member, certain)
-	}
-	e.Right, e.Labelled = new((total+field.Score(0))/float64(f.Groundings)), f.Groundings
 }
 
 // scoreTopics takes a token's true topic to be the one named after its document's label. That can judge

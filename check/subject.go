@@ -12,6 +12,7 @@ import (
 	"github.com/regbayes/regbayes/internal/suggest"
 	"github.com/regbayes/regbayes/models/lda"
 	"github.com/regbayes/regbayes/models/project"
+	"github.com/regbayes/regbayes/models/reweight"
 )
 
 // A subject is rules and data, as their model would see them.
@@ -21,8 +22,10 @@ type subject struct {
 	domain   fol.Domain
 	outcomes []string // nil for draws
 	truth    []int32  // each row's true label or tag, or unlabelled; nil if there are none
-	imagined bool     // there is no data, and a stand-in takes its place
-	guessed  bool     // the outcomes were made up from the rules
+	draws    *reweight.Draws
+	weights  []float64 // of the draws
+	imagined bool      // there is no data, and a stand-in takes its place
+	guessed  bool      // the outcomes were made up from the rules
 	warnings []string
 
 	program  *fol.Program
@@ -36,8 +39,8 @@ const unlabelled = -1
 
 var errNoRules = errors.New(`there are no rules to check; a rule file has lines such as: rule bins: seed(1, {"bin", "recycling"})`)
 
-func newSubject(outline fol.Outline, data Data, cfg Config) (*subject, error) {
-	s := &subject{unknown: outline.Unknown, docs: data.Docs, imagined: data.Docs == nil && data.Table == nil && data.Draws == nil}
+func newSubject(outline fol.Outline, data Data, cfg Config) (s *subject, err error) {
+	s = &subject{unknown: outline.Unknown, docs: data.Docs, imagined: data.Docs == nil && data.Table == nil && data.Draws == nil}
 	if s.unknown == fol.UnknownTopics {
 		if s.domain.Topics = cmp.Or(cfg.Topics.Topics, lda.DefaultTopics); s.domain.Topics < 1 || s.domain.Topics > lda.MaxTopics {
 			return nil, fmt.Errorf("the number of topics is %d; ask for 1 to %d (-k)", s.domain.Topics, lda.MaxTopics)
@@ -48,9 +51,10 @@ func newSubject(outline fol.Outline, data Data, cfg Config) (*subject, error) {
 		return s, s.imagine(outline, cfg)
 	case s.unknown == fol.UnknownTopics && data.Docs != nil:
 		return s, nil
-	case s.unknown == fol.UnknownDraws && len(data.Draws) > 0:
-		s.docs, s.domain.Draws = nil, data.Draws
-		return s, nil
+	case s.unknown == fol.UnknownDraws && data.Draws != nil:
+		s.docs, s.draws, s.domain.Draws = nil, data.Draws, data.Draws.Parameters
+		s.weights, err = s.draws.Probabilities()
+		return s, err
 	case s.unknown != fol.UnknownTopics && s.unknown != fol.UnknownDraws && data.Table != nil:
 		return s, s.view(*data.Table, outline, cfg)
 	}
@@ -87,6 +91,11 @@ func (s *subject) ground(rules *fol.Rules, cfg Config) (err error) {
 	s.program, err = fol.Bind(rules, s.docs, s.domain)
 	if err = errors.Join(err, s.checkLearning(rules)); err != nil {
 		return err
+	}
+	if s.draws != nil {
+		if err := s.draws.CheckComplete(s.program); err != nil {
+			return err
+		}
 	}
 	if s.unknown == fol.UnknownTopics {
 		s.outcomes = s.program.Topics()

@@ -17,20 +17,32 @@ func Learns(r fol.Rule) bool {
 	return r.Target.Kind == fol.LearnedTarget || r.Weight.Kind == fol.LearnedWeight
 }
 
+// ShareAt returns a rule's share when each site that it touches is certain of one outcome.
+func ShareAt(f *fol.Feature, outcomes int, outcomeOf func(site int32) int) float64 {
+	total := f.Base
+	for _, g := range f.Unary.Sites {
+		total += f.Unary.Tables[g.Table][outcomeOf(g.Site)]
+	}
+	for _, g := range f.Steps.Sites {
+		total += f.Steps.Tables[g.Table][outcomeOf(g.Site-1)*outcomes+outcomeOf(g.Site)]
+	}
+	field, certain := NewField([]fol.Feature{*f}), make([]float64, outcomes)
+	for member, site := range field.Sites() {
+		clear(certain)
+		certain[outcomeOf(site)] = 1
+		field.Set(member, certain)
+	}
+	return (total + field.Score(0)) / float64(f.Groundings)
+}
+
 // Learn returns the features' rules with each learned share and weight filled in, given the true
 // outcome of every site. A share is the rule's mean truth on them. The weights are those that make
 // them likeliest, so P should come from a model that was not trained on these sites.
 func (t Table) Learn(ctx context.Context, features []fol.Feature, truth []int32) (rules []fol.Rule, warnings []string, err error) {
-	s, certain := newSolver(t, features), make([]float64, len(t.P))
-	for site, k := range truth {
-		t.row(certain, int32(site))[k] = 1
-	}
-	observed := s.independentScores(certain, s.fieldOf(truth))
-
 	// The likelihood is greatest where each rule holds as often under q as it does in truth.
 	trial := slices.Clone(features)
 	for l, f := range features {
-		rule, share := f.Rule, (f.Base+observed[l])/float64(f.Groundings)
+		rule, share := f.Rule, ShareAt(&f, t.Outcomes, func(site int32) int { return int(truth[site]) })
 		switch {
 		case Learns(rule) && f.Groundings == 0:
 			warnings = append(warnings, fmt.Sprintf("rule %s matches no labelled row, so it learns nothing and has no effect", f.Name))

@@ -145,11 +145,12 @@ func (s *solver) aim(before []float64) {
 	for l := range s.features {
 		f := &s.features[l]
 		g := NewGoal(f, (f.Base+before[l])/float64(f.Groundings), LabelWeight)
+		if f.Target.Kind == fol.NoTarget {
+			g.Low, g.High = 1, 1
+		}
 		switch {
 		case f.Groundings == 0:
-		case f.Target.Kind == fol.NoTarget:
-			g.Low, g.High, s.mu[l] = 1, 1, g.Box
-		case math.IsInf(g.Box, 1) && g.Low >= 1 && !f.Target.Mean:
+		case f.Target.Kind == fol.NoTarget, math.IsInf(g.Box, 1) && g.Low >= 1 && !f.Target.Mean:
 			s.mu[l] = g.Box
 		default:
 			s.sought = append(s.sought, l)

@@ -347,3 +347,9 @@ func TestATargetAtItsExtremeBarsOutcomesOfGroups(t *testing.T) {
 		require.InDelta(t, 1, floats.Sum(row), 1e-12)
 	}
 }
+
+func TestAnUnusedRuleKeepsItsTarget(t *testing.T) {
+	a := apply(t, randomTable(12, 3, 1), `rule none: forall d: d.n > 5 -> label(d) = "a"`, 3).Accounts[0]
+	require.Equal(t, Unused, a.Status)
+	require.Equal(t, 1.0, a.Low)
+}

@@ -114,7 +114,7 @@ func Explain(err error, goals []Goal) error {
 
 func interval(low, high float64) string {
 	switch {
-	case low == high:
+	case fmt.Sprintf("%.4g", low) == fmt.Sprintf("%.4g", high):
 		return fmt.Sprintf("%.4g", low)
 	case math.IsInf(high, 1):
 		return fmt.Sprintf("%.4g or more", low)

@@ -58,6 +58,7 @@ what the model would read: documents, rows, tokens or draws.`,
 	flags.StringVar(&k.config.Document, "document", "", "the `column` that groups sentences (default each on its own)")
 	flags.StringVar(&k.config.Scheme, "scheme", "", "the tagging `scheme`: IOB1, IOB2, BIOES or BILOU (default judged from the tags)")
 	flags.BoolVar(&k.config.Logits, "logits", false, "the p_CLASS columns hold logits or log probabilities")
+	flags.StringVar(&k.config.Weights, "weights", "", "the `column` of the draws' own weights (default equal ones)")
 	return c
 }
 

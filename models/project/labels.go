@@ -21,22 +21,50 @@ func (m *model) labels() ([]int32, error) {
 		column = m.docs.TokenColumn
 	}
 	cells, _ := column("label")
-	truth, classOf, labelled := make([]int32, len(cells)), map[string]int32{}, false
-	for row, cell := range cells {
-		k, seen := classOf[cell]
-		if !seen {
-			var ok bool
-			if k, ok = m.classOf(cell); !ok {
-				return nil, fmt.Errorf("%s: the label %.60q is not a class; %s", m.place(row), cell, suggest.Hint(cell, "classes", m.Classes))
-			}
-			classOf[cell] = k
-		}
-		truth[row], labelled = k, labelled || k != unlabelled
+	classOf, err := m.classesOf(cells)
+	if err != nil || !slices.ContainsFunc(cells, func(cell string) bool { return classOf[cell] != unlabelled }) {
+		return nil, err
 	}
-	if !labelled {
-		return nil, nil
+	truth := make([]int32, len(cells))
+	for row, cell := range cells {
+		truth[row] = classOf[cell]
 	}
 	return truth, nil
+}
+
+// classesOf returns the class of each distinct label.
+func (m *model) classesOf(labels []string) (map[string]int32, error) {
+	classOf, named := map[string]int32{}, false
+	var strangers []int // the first row of each label that is no class
+	for row, label := range labels {
+		if _, seen := classOf[label]; seen {
+			continue
+		}
+		k, ok := m.classOf(label)
+		if classOf[label], named = k, named || ok && k == 0; ok {
+			continue
+		}
+		if !m.negation {
+			return nil, m.noClass(row, label)
+		}
+		classOf[label], strangers = 1, append(strangers, row)
+	}
+	if named {
+		return classOf, nil
+	}
+	// Beside p_spam alone, labels that never say "spam" may say whether it is.
+	for _, row := range strangers {
+		if yes, ok := indicates(labels[row], m.Classes[0]); yes {
+			classOf[labels[row]] = 0
+		} else if !ok && len(strangers) > 1 {
+			return nil, m.noClass(row, labels[row])
+		}
+	}
+	return classOf, nil
+}
+
+func (m *model) noClass(row int, label string) error {
+	return fmt.Errorf("%s: the label %.60q is not a class; %s", m.place(row), label, suggest.Hint(label, "classes", m.Classes))
 }
 
 // classOf reads a label. R writes a missing one as NA, and pandas writes 1 as 1.0 beside missing ones.
@@ -48,13 +76,23 @@ func (m *model) classOf(label string) (class int32, ok bool) {
 			return ok && other == number
 		})
 	}
-	switch {
-	case k >= 0:
+	if k >= 0 {
 		return int32(k), true
-	case label == "" || label == "NA" || strings.EqualFold(label, "nan"):
-		return unlabelled, true
 	}
-	return 1, m.negation
+	return unlabelled, label == "" || label == "NA" || strings.EqualFold(label, "nan")
+}
+
+// answers holds the labels that say whether a row is of a binary model's class.
+var answers = map[string]bool{"1": true, "1.0": true, "true": true, "yes": true, "0": false, "0.0": false, "false": false, "no": false}
+
+// indicates reports whether a label such as 1 or False stands for a class, and whether it is of that kind.
+func indicates(label, class string) (yes, ok bool) {
+	yes, ok = answers[strings.ToLower(label)]
+	if own, isAnswer := answers[strings.ToLower(class)]; isAnswer {
+		return ok && yes == own, ok
+	}
+	_, numbered := table.ParseNumber(class) // beside p_2, the label 1 is just another class
+	return yes && !numbered, ok
 }
 
 // learn fills in the features' learned shares and weights, from the labelled rows alone.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -25,7 +26,7 @@ func readChains(paths []string, o ReadOptions) (all chains, err error) {
 		return nil, errors.New("there are no files of draws")
 	}
 	for i, path := range paths {
-		if slices.Contains(paths[:i], path) {
+		if slices.ContainsFunc(paths[:i], func(other string) bool { return sameFile(path, other) }) {
 			return nil, fmt.Errorf("%s: is given twice, which would count its draws twice", path)
 		}
 		c, err := readChain(path, o)
@@ -38,6 +39,12 @@ func readChains(paths []string, o ReadOptions) (all chains, err error) {
 		all = append(all, c)
 	}
 	return all, nil
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return a == b || errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 func readChain(path string, o ReadOptions) (chain, error) {

@@ -43,8 +43,8 @@ func (d Draws) name(draw int) string {
 	return fmt.Sprintf("draw %d", draw+1)
 }
 
-// probabilities checks the draws, and returns their weights normalised.
-func (d Draws) probabilities() ([]float64, error) {
+// Probabilities checks the draws, and returns their weights normalised.
+func (d Draws) Probabilities() ([]float64, error) {
 	n := d.Len()
 	if n == 0 {
 		return nil, errors.New("there are no draws")
@@ -77,9 +77,9 @@ func (d Draws) probabilities() ([]float64, error) {
 	return p, nil
 }
 
-// checkComplete refuses a missing value in the given parameters: it neither keeps a rule nor breaks it.
-func (d Draws) checkComplete(ruled []int) error {
-	for _, i := range ruled {
+// CheckComplete refuses a missing value in a parameter that the rules use: it neither keeps a rule nor breaks it.
+func (d Draws) CheckComplete(program *fol.Program) error {
+	for _, i := range program.Parameters() {
 		if s := slices.IndexFunc(d.Parameters[i].Values, math.IsNaN); s >= 0 {
 			return fmt.Errorf("%s has no value for %q, which the rules use; remove that draw", d.name(s), d.Parameters[i].Name)
 		}

@@ -31,7 +31,7 @@ type Result struct {
 // that also has no share conditions on its formula. If no weights can do that, the error names the
 // rules and unwraps to a *dual.InfeasibleError.
 func Apply(ctx context.Context, draws Draws, rules *fol.Rules) (*Result, error) {
-	p, err := draws.probabilities()
+	p, err := draws.Probabilities()
 	if err != nil {
 		return nil, err
 	}
@@ -39,8 +39,7 @@ func Apply(ctx context.Context, draws Draws, rules *fol.Rules) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	ruled := program.Parameters()
-	if err := draws.checkComplete(ruled); err != nil {
+	if err := draws.CheckComplete(program); err != nil {
 		return nil, err
 	}
 	features, err := program.Ground(nil)
@@ -60,7 +59,7 @@ func Apply(ctx context.Context, draws Draws, rules *fol.Rules) (*Result, error) 
 	for l, d := range demands {
 		r.Rules = append(r.Rules, d.account(projection.Expectations[l], projection.Multipliers[l]))
 	}
-	r.Parameters = shifts(draws.Parameters, ruled, p, r.Weights)
+	r.Parameters = shifts(draws.Parameters, program.Parameters(), p, r.Weights)
 	r.ESS, r.ParetoK = effectiveSize(r.Weights), paretoK(ratios(projection.LogTilt(0), p))
 	r.Trusted, r.Warnings = r.judge(p, demands)
 	r.Warnings = slices.Concat(r.Warnings, posterior.Shortfalls(r.Rules), program.Warnings(), draws.gaps())

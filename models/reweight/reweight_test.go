@@ -116,6 +116,7 @@ func TestStatuses(t *testing.T) {
 func TestImpossibleRules(t *testing.T) {
 	for rules, want := range map[string]string{
 		"rule far: draw.x mean >= 9":                                   `rule far cannot hold: it can reach 1 to 4`,
+		"rule far: draw.x mean 40":                                     `its target is 40;`,
 		"rule by: draw.x > 1  rule never: draw.x > 9":                  `rule never cannot hold: it can reach 0, and its target is 1`,
 		"rule by: draw.x != 3  rule a: draw.x < 2  rule b: draw.x > 3": `rules "a", "b" cannot all hold`,
 		"rule a: draw.x mean 1..2 rule b: draw.x mean 3..4":            `rules "a", "b" cannot all hold`,

@@ -1,0 +1,38 @@
+package project_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/regbayes/regbayes/corpus"
+	"github.com/regbayes/regbayes/models/project"
+)
+
+// The model puts the first two rows in its one class, and the last outside it.
+func TestLabelsOfABinaryModel(t *testing.T) {
+	for _, c := range []struct {
+		column, labels string
+		accuracy       float64
+	}{
+		{"p_spam", "spam spam ham", 1},
+		{"p_spam", "1 1 0", 1},
+		{"p_spam", "1.0 NA 0.0", 1},
+		{"p_spam", "True True False", 1},
+		{"p_spam", "ham ham ham", 1.0 / 3},
+		{"p_1", "TRUE TRUE FALSE", 1},
+		{"p_0", "False False True", 1},
+		{"p_2", "1 1 0", 1.0 / 3},
+		{"p_maybe", "maybe maybe yes", 1},
+		{"p_positive", "pos pos neg", math.NaN()},
+	} {
+		rows := corpus.Rows{Len: 3, Columns: []string{c.column, "label"}, Cells: [][]string{{"0.9", "0.8", "0.1"}, strings.Fields(c.labels)}}
+		in, err := project.InputOf(rows, nil, project.Config{})
+		require.NoError(t, err)
+		r, err := project.Apply(t.Context(), in, parse(t, ""), project.Config{})
+		require.NoError(t, err)
+		require.InDelta(t, c.accuracy, r.Before.Accuracy, 1e-12, c)
+	}
+}
