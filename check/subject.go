@@ -78,7 +78,7 @@ func (s *subject) view(in project.Input, outline fol.Outline, cfg Config) (err e
 		in.Classes, s.guessed = guessOutcomes(outline, cfg.Scheme, in.Classes...), true
 		s.warnings = append(s.warnings, fmt.Sprintf("the data does not say what the %s are, so their names go unchecked; give --classes or --label-column", s.unknown))
 	}
-	view, err := in.View(cfg.Config)
+	view, err := in.View(outline, cfg.Config)
 	if err != nil {
 		return err
 	}

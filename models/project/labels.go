@@ -147,6 +147,12 @@ func (m *model) subset(rows []int) (sample *model, err error) {
 	for _, cells := range m.Cells {
 		sample.Cells = append(sample.Cells, pick(cells, rows))
 	}
+	if column := table.Index(m.Rows.Columns, m.Document); m.Document != "" { // a blank may stand for a cell that was left out
+		for i, row := range rows {
+			first, _ := m.docs.Span(m.docs.DocumentOf(row))
+			sample.Cells[column][i] = m.Cells[column][first]
+		}
+	}
 	sample.docs, err = corpus.FromRows(sample.Rows, m.Options)
 	return sample, err
 }

@@ -2,6 +2,7 @@ package project_test
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,4 +36,21 @@ func TestLabelsOfABinaryModel(t *testing.T) {
 		require.NoError(t, err)
 		require.InDelta(t, c.accuracy, r.Before.Accuracy, 1e-12, c)
 	}
+}
+
+func TestLearningKeepsDocumentsApart(t *testing.T) {
+	in := project.Input{Classes: []string{"a", "b"}, P: slices.Repeat([]float64{0.5}, 10), Rows: corpus.Rows{
+		Columns:  []string{"doc", "sentence", "label"},
+		Cells:    [][]string{{"x", "", "y", "", ""}, {"1", "2", "3", "4", "5"}, {"a", "a", "", "b", "b"}},
+		Sequence: "sentence", Document: "doc",
+	}}
+	r, err := project.Apply(t.Context(), in, parse(t, `rule same: forall d, i in d, j in d: tag(i) = tag(j) share learned`), project.Config{})
+	require.NoError(t, err)
+	require.Equal(t, 1.0, r.Rules[0].High)
+}
+
+func TestWordsNeedATextColumn(t *testing.T) {
+	in := project.Input{Classes: []string{"a", "b"}, P: []float64{0.5, 0.5}, Rows: corpus.Rows{Columns: []string{"body"}, Cells: [][]string{{"a refund"}}}}
+	_, err := project.Apply(t.Context(), in, parse(t, `rule r: forall d: has(d, "refund") -> label(d) = "a" hard`), project.Config{})
+	require.ErrorContains(t, err, "--text-column")
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/regbayes/regbayes/corpus"
 	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/internal/suggest"
+	"github.com/regbayes/regbayes/internal/table"
 	"github.com/regbayes/regbayes/posterior"
 )
 
@@ -68,7 +70,7 @@ func (r *Result) Because(row int) []int32 { return r.solution.Causes(row) }
 // Apply projects the input, which it does not modify, onto the rules. If hard rules cannot all hold,
 // the error names them and the first row affected.
 func Apply(ctx context.Context, in Input, rules *fol.Rules, cfg Config) (*Result, error) {
-	m, err := newModel(in, cfg)
+	m, err := newModel(in, rules.Outline(), cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +114,7 @@ type model struct {
 	warnings []string
 }
 
-func newModel(in Input, cfg Config) (*model, error) {
+func newModel(in Input, rules fol.Outline, cfg Config) (*model, error) {
 	m := &model{Input: in, Config: cfg}
 	err := m.checkShape()
 	if err != nil {
@@ -120,6 +122,10 @@ func newModel(in Input, cfg Config) (*model, error) {
 	}
 	if m.docs, err = corpus.FromRows(m.Rows, m.Options); err != nil {
 		return nil, err
+	}
+	if len(rules.Words) > 0 && m.TextColumn == "" && table.Index(in.Columns, "text") < 0 {
+		return nil, fmt.Errorf(`the rules look for words, but no column is named "text"; name the one to search with --text-column; the columns are %s`,
+			suggest.List(in.Columns))
 	}
 	if m.Sequence != "" {
 		m.checkOrder()

@@ -67,13 +67,13 @@ type View struct {
 	Warnings []string
 }
 
-// View checks an input as [Apply] does, and stops short of the rules. Without P, all classes are
+// View checks an input as [Apply] does, and stops short of grounding. Without P, all classes are
 // equally likely.
-func (in Input) View(cfg Config) (*View, error) {
+func (in Input) View(rules fol.Outline, cfg Config) (*View, error) {
 	if in.P == nil {
 		in.P, cfg.Logits = make([]float64, in.Len*len(in.Classes)), true
 	}
-	m, err := newModel(in, cfg)
+	m, err := newModel(in, rules, cfg)
 	if err != nil {
 		return nil, err
 	}
