@@ -11,7 +11,8 @@ type pairs struct {
 	merged
 	q       []float64 // members × classes
 	sums    []float64 // parts × kinds × classes
-	selves  []float64 // by part: Σ qᵀMq
+	self    []float64 // by member: qᵀMq
+	selves  []float64 // by part: their sum
 	usual   []float64 // by part: what its pairs score apart from the exceptions
 	entries [][]entry // by kind
 }
@@ -28,7 +29,7 @@ func newPairs(p *fol.Pairs) *pairs {
 	c := &pairs{Pairs: p, merged: newMerged(p.Merge), entries: make([][]entry, len(p.Tables))}
 	kinds := len(p.Tables)
 	c.q, c.sums = make([]float64, len(p.Sites)*c.size), make([]float64, p.Count*kinds*c.size)
-	c.selves, c.usual = make([]float64, p.Count), make([]float64, p.Count)
+	c.self, c.selves, c.usual = make([]float64, len(p.Sites)), make([]float64, p.Count), make([]float64, p.Count)
 	counts := make([]float64, p.Count*kinds)
 	for m, part := range p.Parts {
 		counts[int(part)*kinds+int(p.Kinds[m])]++
@@ -83,29 +84,37 @@ func (c *pairs) sumsOf(part int32) []float64 {
 }
 
 func (c *pairs) set(member int, q []float64) {
-	var buffer [8]float64
-	next, own := c.scratch(buffer[:]), c.q[member*c.size:][:c.size]
-	part, kind := c.Parts[member], int(c.Kinds[member])
-	c.reduce(next, q)
-	change := 0.0
-	for _, e := range c.entries[kind] {
-		change += e.alike * e.score * (next[e.own]*next[e.other] - own[e.own]*own[e.other])
-	}
-	c.selves[part] += change
+	own, part, kind := c.q[member*c.size:][:c.size], c.Parts[member], int(c.Kinds[member])
 	sum := c.sumsOf(part)[kind*c.size:][:c.size]
-	for class, p := range next {
-		sum[class] += p - own[class]
-		own[class] = p
+	for class, p := range own {
+		sum[class] -= p
 	}
+	c.reduce(own, q)
+	for class, p := range own {
+		sum[class] += p
+	}
+	self := 0.0
+	for _, e := range c.entries[kind] {
+		self += e.alike * e.score * own[e.own] * own[e.other]
+	}
+	c.selves[part], c.self[member] = c.selves[part]+self-c.self[member], self
 }
 
 func (c *pairs) addTerm(member int, scale float64, dst []float64) {
-	var buffer [8]float64
-	term, own, sums := c.scratch(buffer[:]), c.q[member*c.size:][:c.size], c.sumsOf(c.Parts[member])
+	own, sums, first := c.q[member*c.size:][:c.size], c.sumsOf(c.Parts[member]), 0.0
 	for _, e := range c.entries[c.Kinds[member]] {
-		term[e.own] += e.score * (sums[e.sum] - e.alike*own[e.other])
+		term := scale * e.score * (sums[e.sum] - e.alike*own[e.other])
+		if e.own == 0 {
+			first += term
+			continue
+		}
+		for _, k := range c.Classes[e.own] {
+			dst[k] += term
+		}
 	}
-	c.spread(dst, term, scale)
+	for i := 0; first != 0 && i < len(c.named); i++ {
+		dst[c.named[i].outcome] -= first
+	}
 }
 
 func (c *pairs) score(part int) float64 {

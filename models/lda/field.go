@@ -1,9 +1,11 @@
 package lda
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/internal/disjoint"
 	"github.com/regbayes/regbayes/internal/kernel"
 	"github.com/regbayes/regbayes/internal/parallel"
 	"github.com/regbayes/regbayes/posterior"
@@ -13,25 +15,24 @@ import (
 type links struct {
 	field *posterior.Field // nil if there are none
 	// Loose rules are those on most of a large corpus's sentences, such as exclusion: each part is
-	// small and tame, and a pass over them all is costly. The others are tight.
-	tight, loose tier
+	// small and tame, and a pass over them all is costly. The others are tight, with a tier for each set
+	// that shares tokens.
+	loose  *tier
+	tight  []*tier
+	linked []bool // by rule
 }
 
 // A tier is some of the rules, with the tokens that they link.
 type tier struct {
-	index int
-	rules []int
-	has   []bool    // by rule
-	runs  [][]int32 // of members, which can be visited at once; the last comes alone
-	cost  float64   // of a pass, in sweeps, roughly
-}
-
-func (t *tier) add(rule int, cost float64) {
-	t.rules, t.has[rule], t.cost = append(t.rules, rule), true, t.cost+cost
+	isLoose bool
+	rules   []int
+	has     []bool    // by rule
+	runs    [][]int32 // of members, which can be visited at once; the last comes alone
+	cost    float64   // of a pass, in sweeps, roughly
 }
 
 // tiesOf appends a member's ties to the tier's rules.
-func (t tier) tiesOf(dst []posterior.Tie, field *posterior.Field, member int) []posterior.Tie {
+func (t *tier) tiesOf(dst []posterior.Tie, field *posterior.Field, member int) []posterior.Tie {
 	for _, tie := range field.Ties(member) {
 		if t.has[tie.Rule] {
 			dst = append(dst, tie)
@@ -41,62 +42,103 @@ func (t tier) tiesOf(dst []posterior.Tie, field *posterior.Field, member int) []
 }
 
 func newLinks(features []fol.Feature, t text, topics int) (n links, memberOf []membership) {
-	if !slices.ContainsFunc(features, func(f fol.Feature) bool { return f.Coupled != nil }) {
+	n.linked = make([]bool, len(features))
+	for l, f := range features {
+		n.linked[l] = f.Coupled != nil
+	}
+	if !slices.Contains(n.linked, true) {
 		return n, nil
 	}
 	n.field, memberOf = posterior.NewField(features), make([]membership, len(t.Tokens()))
-	n.tight, n.loose = tier{index: 0, has: make([]bool, len(features))}, tier{index: 1, has: make([]bool, len(features))}
 	for member, token := range n.field.Sites() {
 		memberOf[token] = membership(member + 1)
 	}
+	tierOf := n.formTiers(features, float64(len(t.Tokens())*kernel.Pad(topics)))
+	for l, tier := range tierOf {
+		if tier != nil && !tier.isLoose {
+			for _, token := range features[l].Coupled.Members().Sites {
+				memberOf[token] = min(memberOf[token], -memberOf[token])
+			}
+		}
+	}
+	n.deal(t, tierOf)
+	return n, memberOf
+}
+
+// formTiers returns each rule's tier, or nil. lanes is the size of a sweep, in tokens × topics.
+func (n *links) formTiers(features []fol.Feature, lanes float64) []*tier {
 	const (
 		leastLooseWork   = 1e5
 		largestLoosePart = 5000 // tokens, on average
-		lanesPerStep     = 200  // a sweep gets through this many tokens × topics in one of the field's steps
+		lanesPerStep     = 200  // what a sweep gets through in one of the field's steps
 	)
+	n.loose = &tier{isLoose: true, has: make([]bool, len(features))}
+	tierOf, costs := make([]*tier, len(features)), make([]float64, len(features))
+	sets, firstRule := disjoint.New(len(features)), map[int32]int{}
 	for l, f := range features {
 		if f.Coupled == nil {
 			continue
 		}
 		members, work := f.Coupled.Members(), n.field.Work(l)
-		cost := work * lanesPerStep / float64(len(t.Tokens())*kernel.Pad(topics))
-		if cost > 1 && work > leastLooseWork && len(members.Sites) < largestLoosePart*members.Count {
-			n.loose.add(l, cost)
+		if costs[l] = work * lanesPerStep / lanes; costs[l] > 1 && work > leastLooseWork && len(members.Sites) < largestLoosePart*members.Count {
+			tierOf[l] = n.loose
 			continue
 		}
-		n.tight.add(l, cost)
 		for _, token := range members.Sites {
-			memberOf[token] = min(memberOf[token], -memberOf[token])
+			if first, ok := firstRule[token]; ok {
+				sets.Join(first, l)
+			} else {
+				firstRule[token] = l
+			}
 		}
 	}
-	n.share(t)
-	return n, memberOf
+	for l := range features {
+		if !n.linked[l] {
+			continue
+		}
+		if tierOf[l] = cmp.Or(tierOf[l], tierOf[sets.First(l)]); tierOf[l] == nil {
+			tierOf[l] = &tier{has: make([]bool, len(features))}
+			n.tight = append(n.tight, tierOf[l])
+		}
+		t := tierOf[l]
+		t.rules, t.has[l], t.cost = append(t.rules, l), true, t.cost+costs[l]
+	}
+	return tierOf
 }
 
-// share cuts each tier's members into runs of whole documents.
-func (n *links) share(t text) {
-	const mostRuns = 64
+// deal cuts each tier's members into runs of whole documents.
+func (n *links) deal(t text, tierOf []*tier) {
 	var cuts []int32
 	for d := 0; d < t.Len(); d += 1 + t.Len()/mostRuns {
 		start, _ := t.Span(d)
 		cuts = append(cuts, int32(start))
 	}
 	runs, rest := n.field.Split(slices.Compact(cuts))
-	for _, tier := range []*tier{&n.tight, &n.loose} {
-		for _, run := range append(runs, rest) {
-			tier.runs = append(tier.runs, slices.DeleteFunc(slices.Clone(run), func(member int32) bool {
-				return !slices.ContainsFunc(n.field.Ties(int(member)), func(tie posterior.Tie) bool { return tier.has[tie.Rule] })
-			}))
+	for _, tier := range n.tiers() {
+		tier.runs = make([][]int32, len(runs)+1)
+	}
+	for i, run := range append(runs, rest) {
+		for _, member := range run {
+			for _, tie := range n.field.Ties(int(member)) {
+				if own := &tierOf[tie.Rule].runs[i]; len(*own) == 0 || (*own)[len(*own)-1] != member {
+					*own = append(*own, member)
+				}
+			}
 		}
 	}
 }
 
-func (t tier) eachRun(team *parallel.Team, visit func(worker, run int)) {
+// mostRuns is the number of runs that can be visited at once.
+const mostRuns = 64
+
+func (n links) tiers() []*tier { return append(slices.Clip(n.tight), n.loose) }
+
+func (t *tier) eachRun(team *parallel.Team, visit func(worker, run int)) {
 	team.Each(len(t.runs)-1, visit)
 	visit(0, len(t.runs)-1)
 }
 
-func (n links) setAll(team *parallel.Team, t tier, topics int, read func(member int, q []float64)) {
+func (n links) setAll(team *parallel.Team, t *tier, topics int, read func(member int, q []float64)) {
 	t.eachRun(team, func(_, run int) {
 		q := make([]float64, topics)
 		for _, member := range t.runs[run] {
@@ -112,7 +154,7 @@ func (n links) setAll(team *parallel.Team, t tier, topics int, read func(member 
 
 // load sets a tier's members to a state's ψ. twins, if not nil, gives the state's topic that stands for each
 // of the rules'.
-func (n links) load(s *state, t tier, cellOf []cellAddress, twins []int) {
+func (n links) load(s *state, t *tier, cellOf []cellAddress, twins []int) {
 	if twins == nil {
 		twins = indexes(s.topics)
 	}
@@ -129,20 +171,16 @@ func (n links) load(s *state, t tier, cellOf []cellAddress, twins []int) {
 	})
 }
 
-func (n links) scoreLinks(team *parallel.Team, t tier, scores []float64) {
+func (n links) scoreLinks(team *parallel.Team, t *tier, scores []float64) {
 	team.Each(len(t.rules), func(_, i int) { scores[t.rules[i]] = n.field.Score(t.rules[i]) })
 }
 
 // scoreAll has set fill in each tier, and scores its rules.
-func (n links) scoreAll(team *parallel.Team, scores []float64, set func(tier)) {
-	for _, t := range []tier{n.tight, n.loose} {
+func (n links) scoreAll(team *parallel.Team, scores []float64, set func(*tier)) {
+	for _, t := range n.tiers() {
 		set(t)
 		n.scoreLinks(team, t, scores)
 	}
-}
-
-func (n links) isLinked(rule int) bool {
-	return n.field != nil && (n.tight.has[rule] || n.loose.has[rule])
 }
 
 type cellAddress struct{ block, cell, class int32 }

@@ -94,7 +94,7 @@ func (g *guide) evenScores(rules, topics int, team *parallel.Team) []float64 {
 	scores := g.scores(mass, rules)
 	if g.field != nil {
 		even := slices.Repeat([]float64{1 / float64(topics)}, topics)
-		g.scoreAll(team, scores, func(t tier) { g.setAll(team, t, topics, func(_ int, q []float64) { copy(q, even) }) })
+		g.scoreAll(team, scores, func(t *tier) { g.setAll(team, t, topics, func(_ int, q []float64) { copy(q, even) }) })
 	}
 	return scores
 }
@@ -152,7 +152,7 @@ func (g *guide) measure(s *state, twins []int) []float64 {
 	scores := g.scores(mass, len(g.goals))
 	if g.field != nil {
 		cellOf := g.addresses(s.grid)
-		g.scoreAll(s.team, scores, func(t tier) { g.load(s, t, cellOf, twins) })
+		g.scoreAll(s.team, scores, func(t *tier) { g.load(s, t, cellOf, twins) })
 	}
 	return g.sharesOf(scores)
 }
@@ -181,7 +181,7 @@ func (g *guide) accounts(before, after, multipliers []float64) (accounts []poste
 	accounts = make([]posterior.Account, len(g.goals))
 	for l, goal := range g.goals {
 		a := goal.Account(before[l], after[l], multipliers[l], precision)
-		if g.isLinked(l) && goal.Low < goal.High {
+		if g.linked[l] && goal.Low < goal.High {
 			a.Judge(linkedPrecision)
 		}
 		if accounts[g.declared[l]] = a; a.Status == posterior.Limited && math.IsInf(goal.Box, 1) {

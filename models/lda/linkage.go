@@ -35,7 +35,7 @@ type linkage struct {
 func newLinkage(g *guide, s *state, classTilts [][]float32) *linkage {
 	n := &linkage{
 		guide: g, state: s, classTilts: classTilts, cellOf: g.addresses(s.grid), pacers: make([]posterior.Pacer, len(g.goals)),
-		scores: make([]float64, len(g.goals)), variances: make([]float64, len(g.tight.runs)*len(g.goals)),
+		scores: make([]float64, len(g.goals)), variances: make([]float64, (mostRuns+1)*len(g.goals)),
 	}
 	rows := kernel.Aligned[kernel.Tilt](len(n.cellOf) * s.width)
 	for i := range s.blocks {
@@ -71,35 +71,44 @@ func roughly(g posterior.Goal) float64 { return min(1e-2, math.Abs(min(1-g.Low, 
 
 // steer readies the linked tokens for a sweep. Sweeps count from 1.
 func (n *linkage) steer(sweep int) {
-	const looseInterval, mostTrials = 12, 6
+	const looseInterval, mostTrials = 18, 6
 	if sweep%looseInterval == 0 {
 		n.pass(n.loose)
 		n.step(n.loose, roughly)
 	}
-	if (sweep-1)%(1+int(min(n.tight.cost/3, 4))) == 0 {
-		n.solveTight(mostTrials, roughly, func() bool { return true })
+	for _, t := range n.tight {
+		if (sweep-1)%(1+int(min(t.cost/3, 4))) == 0 {
+			n.solve(t, mostTrials, roughly, sweep > 1)
+		}
 	}
 }
 
-// solveTight makes trial passes until the tight rules are on target, and leaves the multipliers that
-// the last one used. between is called before each, and reports whether the other rules stood still.
-func (n *linkage) solveTight(trials int, tolerance tolerance, between func() bool) {
-	for trial := 1; n.tight.rules != nil; trial++ {
-		othersStill := between()
-		n.load(n.state, n.tight, n.cellOf, nil)
-		if n.pass(n.tight); trial >= trials || n.step(n.tight, tolerance) && othersStill {
+// solve makes trial passes until a tight tier is on target, and leaves the multipliers that the last one
+// used. The field is current if its last trial has been committed.
+func (n *linkage) solve(t *tier, trials int, tolerance tolerance, current bool) {
+	for trial := 1; ; trial++ {
+		if trial > 1 || !current {
+			n.load(n.state, t, n.cellOf, nil)
+		}
+		if n.pass(t); trial == trials || n.step(t, tolerance) {
 			return
 		}
 	}
 }
 
 // land makes passes against the final counts until the shares are on target, or cannot get there.
-func (n *linkage) land(ctx context.Context, between func() bool) (multipliers []float64, err error) {
-	const mostLoosePasses, sweepsForTrials, leastTrials = 40, 500, 30
+// track steers the unlinked rules, and reports whether they stood still.
+func (n *linkage) land(ctx context.Context, track func() bool) (multipliers []float64, err error) {
+	const mostLoosePasses, mostRounds, mostTrials = 40, 10, 60
 	for pass := 1; ctx.Err() == nil; pass++ {
-		between()
+		track()
 		n.pass(n.loose)
-		n.solveTight(int(max(min(sweepsForTrials/n.tight.cost, sweepsForTrials), leastTrials)), closely, between)
+		for round, still := 0, n.tight == nil; round < mostRounds && !still; round++ {
+			for _, t := range n.tight {
+				n.solve(t, mostTrials, closely, false)
+			}
+			still = track()
+		}
 		if pass == mostLoosePasses || !slices.ContainsFunc(n.loose.rules, n.fallsShort) {
 			break
 		}
@@ -119,13 +128,17 @@ func (n *linkage) fallsShort(l int) bool {
 }
 
 // pass tilts a tier's tokens, and finds its rules' scores.
-func (n *linkage) pass(t tier) {
+func (n *linkage) pass(t *tier) {
 	if t.rules == nil {
 		return
 	}
 	s := n.state
 	s.prepareWorkers()
-	clear(n.variances)
+	for _, l := range t.rules {
+		for run := range t.runs {
+			n.variances[run*len(n.goals)+l] = 0
+		}
+	}
 	t.eachRun(s.team, func(worker, run int) {
 		n.visit(s.workers[worker], n.workspaces[worker], t, t.runs[run], n.variances[run*len(n.goals):])
 	})
@@ -133,7 +146,7 @@ func (n *linkage) pass(t tier) {
 }
 
 // step moves a tier's multipliers after its pass, and reports whether none needed to.
-func (n *linkage) step(t tier, tolerance tolerance) (still bool) {
+func (n *linkage) step(t *tier, tolerance tolerance) (still bool) {
 	still = true
 	for _, l := range t.rules {
 		if n.mayOvershoot(l) && !n.fallsShort(l) {

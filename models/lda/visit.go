@@ -12,7 +12,7 @@ type workspace struct {
 }
 
 // visit tilts members in turn by a tier's rules, and adds to each rule's variance.
-func (n *linkage) visit(w *worker, space *workspace, t tier, members []int32, variances []float64) {
+func (n *linkage) visit(w *worker, space *workspace, t *tier, members []int32, variances []float64) {
 	const sampledVariances = 1 << 9 // in a run; they only size the next step
 	s, class := n.state, int32(-1)
 	stride := 1 + len(members)/sampledVariances
@@ -31,7 +31,7 @@ func (n *linkage) visit(w *worker, space *workspace, t tier, members []int32, va
 		weights, norms := w.weights, w.norms
 		if tight := int(at.cell) - b.firstTight(); tight >= 0 {
 			weights, norms = b.weights[tight*s.width:], b.norms[tight:]
-			b.held[tight].swap(t.index, space.logs)
+			b.held[tight].swap(t.isLoose, space.logs)
 		}
 		cell := b.slice(at.cell, at.cell+1, s.width)
 		exponentiate(cell.tilts, space.logs)
@@ -49,14 +49,18 @@ func (n *linkage) visit(w *worker, space *workspace, t tier, members []int32, va
 	}
 }
 
-// heldLogs are what each tier last asked of a token that may be in both.
-type heldLogs [2][]float64
+// heldLogs are what the loose tier and its tight one last asked of a token.
+type heldLogs struct{ loose, tight []float64 }
 
 // swap keeps one tier's logs, and adds the other's to them.
-func (h *heldLogs) swap(tier int, logs []float64) {
-	h[tier] = append(h[tier][:0], logs...)
-	for k, other := range h[1-tier] {
-		logs[k] += other
+func (h *heldLogs) swap(isLoose bool, logs []float64) {
+	own, other := &h.tight, h.loose
+	if isLoose {
+		own, other = &h.loose, h.tight
+	}
+	*own = append((*own)[:0], logs...)
+	for k, log := range other {
+		logs[k] += log
 	}
 }
 
