@@ -61,7 +61,7 @@ func (p *plan) groundListed(f *Feature) {
 		l.sample(e)
 	}
 	l.halveIfSymmetric()
-	f.Sampled = l.thinUntabled() || f.Sampled
+	f.Sampled = l.thin() || f.Sampled
 	l.gather(f)
 }
 
@@ -124,7 +124,7 @@ func (l *listing) add(e *env, weight float64) {
 	}
 	l.testSymmetry(e, table)
 	if table == untabled {
-		if l.work(len(e.sites)) > maxUntabled {
+		if l.work(len(e.sites)) > maxWork {
 			l.tooWide()
 		}
 		values := make([]int, len(l.outer))

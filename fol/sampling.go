@@ -4,10 +4,11 @@ import "math/rand/v2"
 
 // Limits beyond which a seeded sample stands for the groundings.
 const (
-	sampleSize  = 1 << 18
-	maxSampled  = 1e18    // the groundings that it may stand for, which must fit an int64
-	maxUntabled = 1 << 22 // Σ sites² × outcomes, over groundings too large for a table
-	minSample   = 30      // groundings, for a sample to mean anything
+	sampleSize   = 1 << 18
+	maxSampled   = 1e18    // the groundings that it may stand for, which must fit an int64
+	maxWork      = 1 << 22 // in a pass over the costly groundings; see work
+	tableSpeedUp = 4       // reading a table costs less than a formula
+	minSample    = 30      // groundings, for a sample to mean anything
 )
 
 // maxSteps limits the values that the outer loops try. It allows every pair of tokens in a sentence.
@@ -59,24 +60,35 @@ func (l *listing) sample(e *env) {
 // work is what a grounding without a table costs a model in each pass.
 func (l *listing) work(sites int) float64 { return float64(sites * sites * len(l.merge.Classes)) }
 
-// thinUntabled samples the groundings that have no table, if evaluating them all would take too long.
-func (l *listing) thinUntabled() (thinned bool) {
-	work := 0.0
-	for _, g := range l.found {
-		if g.table < 0 {
-			work += l.work(len(l.of(g)))
-		}
-	}
-	if work <= maxUntabled {
+// thin samples the groundings that are costly to evaluate, if a pass over them all would take too long:
+// those without a table and, as a topic model makes hundreds of passes, its tables of three or more sites.
+func (l *listing) thin() (thinned bool) {
+	if l.vars == nil && l.Topics == 0 {
 		return false
 	}
-	chance := maxUntabled / work
-	if chance*float64(len(l.vars)) < minSample {
+	works, exceptions, total, costly := make([]float64, len(l.found)), map[int32]int{}, 0.0, 0.0
+	for i, g := range l.found {
+		switch sites := len(l.of(g)); {
+		case g.table < 0:
+			works[i] = l.work(sites)
+		case sites > 2 && l.Topics > 0:
+			if _, ok := exceptions[g.table]; !ok {
+				exceptions[g.table] = len(l.merge.sparse(l.tables[g.table], sites).Extras)
+			}
+			works[i] = float64(sites*sites*exceptions[g.table]) / tableSpeedUp
+		}
+		total, costly = total+works[i], costly+truthOf(works[i] > 0)
+	}
+	if total <= maxWork {
+		return false
+	}
+	chance := maxWork / total
+	if chance*costly < minSample {
 		l.tooWide()
 	}
 	random, kept := rand.New(rand.NewPCG(1, 2)), l.found[:0]
-	for _, g := range l.found {
-		if g.table < 0 {
+	for i, g := range l.found {
+		if works[i] > 0 {
 			if g.weight /= float32(chance); random.Float64() > chance {
 				continue
 			}
