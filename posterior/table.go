@@ -227,10 +227,19 @@ func (s *solver) conclude(before []float64) error {
 			return g.Errorf(`the hard rule %s reached %.4g, outside its target of %.4g to %.4g, and no way was found to meet it; change the target or drop "hard"`,
 				g.Name, a.After, a.Low, a.High)
 		}
-		s.Accounts = append(s.Accounts, a)
+		s.Accounts, s.Warnings = append(s.Accounts, a), append(s.Warnings, s.shortfall(l, a)...)
 	}
-	s.Warnings = append(s.Warnings, Shortfalls(s.Accounts)...)
 	return nil
+}
+
+// shortfall warns of a missed target. If the rule had weight to spare, more would not help.
+func (s *solver) shortfall(rule int, a Account) []string {
+	if a.Status == Limited && s.loose.has(rule) && math.Abs(a.Multiplier) < s.goals[rule].Box {
+		return []string{fmt.Sprintf(
+			"rule %s reached %.3f, outside its target of %.3f to %.3f: under mean field its share jumps past the target; give it a weight in place of the share",
+			a.Name, a.After, a.Low, a.High)}
+	}
+	return Shortfalls([]Account{a})
 }
 
 // names returns the names of rules.

@@ -351,5 +351,14 @@ func TestATargetAtItsExtremeBarsOutcomesOfGroups(t *testing.T) {
 func TestAnUnusedRuleKeepsItsTarget(t *testing.T) {
 	a := apply(t, randomTable(12, 3, 1), `rule none: forall d: d.n > 5 -> label(d) = "a"`, 3).Accounts[0]
 	require.Equal(t, Unused, a.Status)
-	require.Equal(t, 1.0, a.Low)
+	require.InDelta(t, 1, a.Low, 1e-12)
+}
+
+// One large group agrees wholly or hardly at all.
+func TestAShareThatJumpsDoesNotAskForMoreWeight(t *testing.T) {
+	const size, outcomes = 60, 3
+	table := Table{Outcomes: outcomes, P: slices.Repeat([]float64{0.334, 0.333, 0.333}, size)}
+	s := apply(t, table, `rule same: forall d, e: d.g = e.g -> label(d) = label(e) share 0.38`, size)
+	require.Equal(t, Limited, s.Accounts[0].Status)
+	require.Contains(t, s.Warnings[len(s.Warnings)-1], "jumps")
 }

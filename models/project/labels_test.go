@@ -46,7 +46,7 @@ func TestLearningKeepsDocumentsApart(t *testing.T) {
 	}}
 	r, err := project.Apply(t.Context(), in, parse(t, `rule same: forall d, i in d, j in d: tag(i) = tag(j) share learned`), project.Config{})
 	require.NoError(t, err)
-	require.Equal(t, 1.0, r.Rules[0].High)
+	require.InDelta(t, 1, r.Rules[0].High, 1e-12)
 }
 
 func TestWordsNeedATextColumn(t *testing.T) {
