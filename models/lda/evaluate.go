@@ -45,7 +45,7 @@ func (m *Model) Evaluate(ctx context.Context, docs *corpus.Corpus, o Options) (*
 		return nil, err
 	}
 	labels, warnings := m.labelledTopics(docs)
-	e.Warnings = append(t.warnings, warnings...)
+	e.Warnings = slices.Concat(t.warnings, warnings)
 	if labels != nil {
 		free, err := m.foldIn(ctx, t, team)
 		if err != nil {
