@@ -105,6 +105,19 @@ var numberWords = map[string]string{
 	"true": "1", "yes": "1", "false": "0", "no": "0", "na": "", "n/a": "", "#n/a": "", "nan": "", "null": "",
 }
 
+// presentKeys is a column's keys without those that stand for a missing value: two rows that both lack
+// a thread are not in the same one.
+func (w *world) presentKeys(c *column, use place) [][]string {
+	keys := slices.Clone(c.keys)
+	for v, cell := range c.distinct {
+		if number, ok := numberWords[valueKey(cell)]; ok && number == "" {
+			keys[v] = nil
+			w.warn(use, "%q in column %q is taken for a missing value, which equals no other cell", cell, c.name)
+		}
+	}
+	return keys
+}
+
 // numbers reads the column as numbers, with NaN for a missing one.
 func (c *column) numbers(use place) []float64 {
 	if c.numeric == nil {

@@ -168,7 +168,10 @@ func (c *compiler) texts(n, other *node) (values [][]string, index placeFunc) {
 		return [][]string{{valueKey(n.text)}}, func(*env) int { return 0 }
 	case cellKind:
 		column, value := c.valueOf(n)
-		if other.kind() != wordKind {
+		switch other.kind() {
+		case cellKind:
+			return c.presentKeys(column, n.at), value
+		case stringKind:
 			return column.keys, value
 		}
 		split := map[string]func(string) []string{"word": c.docs.Normalize, "text": c.docs.Split}[other.text]

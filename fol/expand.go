@@ -177,7 +177,7 @@ func (x *expander) call(n *node) *node {
 func (x *expander) schemeRule(call *node) *node {
 	name, ok := x.domain.scheme()
 	if !ok {
-		call.at.fail("valid_tags() needs a sequence of tags that mark spans, such as B-PER and I-PER, in IOB1, IOB2, BIOES or BILOU")
+		call.at.fail("valid_tags() needs a sequence of tags that mark spans, such as B-PER and I-PER, in IOB1, IOB2, BIOES or BILOU; give project --sequence COLUMN")
 	}
 	x.validTags = x.body(x.definitions[name], call)
 	return x.validTags

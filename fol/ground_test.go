@@ -161,3 +161,15 @@ func TestAWordSeededTwiceMayTakeEitherTopic(t *testing.T) {
 	assert.Equal(t, "a_or_b [1 1 0] GIF", features[0].Name+" "+describe(docs, features[0]))
 	assert.Equal(t, "b [1 0 0] Apple apple", features[1].Name+" "+describe(docs, features[1]))
 }
+
+func TestMissingValuesLinkNoRows(t *testing.T) {
+	docs, err := corpus.New(make([]string, 5), map[string][]string{"g": {"NA", "NA", "", "x", "X"}}, corpus.Options{})
+	require.NoError(t, err)
+	rules, err := Parse("t.rules", `rule a: forall d, e: d.g = e.g -> label(d) = label(e)  rule b: forall d: d.g = "NA" -> label(d) = "y"`)
+	require.NoError(t, err)
+	program, features, err := ground(rules, docs, Domain{Labels: []string{"y", "n"}})
+	require.NoError(t, err)
+	assert.EqualValues(t, 1, features[0].Groundings)
+	assert.EqualValues(t, 2, features[1].Groundings, "it can still be asked for by name")
+	assert.Contains(t, program.Warnings()[0], `"NA" in column "g" is taken for a missing value`)
+}

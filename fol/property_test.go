@@ -116,6 +116,9 @@ func shapes(f fol.Feature) (names []string) {
 
 func TestRandomFormulasMatchEnumeration(t *testing.T) {
 	reached := map[string]int{}
+	if testing.Short() {
+		t.Skip("it enumerates for seconds, on one goroutine")
+	}
 	for seed := range 3000 * *rounds {
 		g := newGenerator(t, uint64(seed), atoms[seed%3], 3+seed/3%3, 2+seed/9%2)
 		r, text := g.anyRule()

@@ -1,6 +1,7 @@
 package posterior
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -119,6 +120,9 @@ func (m *meanField) solve(ctx context.Context) error {
 	for i, l := range m.sought {
 		pacers[i].Mu = max(-hardPull, min(m.mu[l], hardPull))
 	}
+	if slices.ContainsFunc(m.sought, m.has) {
+		return m.solveByTrials(ctx, pacers)
+	}
 	resting, growing, onTarget := make([]bool, len(m.clusters)), false, false
 	for sweep := range maxSweeps {
 		if err := ctx.Err(); err != nil {
@@ -148,6 +152,34 @@ func (m *meanField) solve(ctx context.Context) error {
 		}
 	}
 	m.Warnings = append(m.Warnings, fmt.Sprintf("mean field was still moving after %d sweeps", maxSweeps))
+	return nil
+}
+
+// solveByTrials finds the multipliers of shares on coupled rules. Linked sites that have come to agree
+// stay so when the push is eased, so sweep upon sweep would swing from no agreement to full agreement.
+// A fixed number of sweeps from the same start responds smoothly.
+func (m *meanField) solveByTrials(ctx context.Context, pacers []Pacer) error {
+	const mostTrials, sweepsInTrial = 60, 8
+	for range mostTrials {
+		clear(m.pulls)
+		m.follow(pacers)
+		if err := cmp.Or(ctx.Err(), m.settleAll()); err != nil {
+			return err
+		}
+		m.begin()
+		m.follow(pacers)
+		for left := sweepsInTrial; left > 0; left-- {
+			if m.strengthen() {
+				left = sweepsInTrial
+			}
+			for _, c := range m.clusters {
+				m.sweep(c, atRest)
+			}
+		}
+		if m.pace(pacers) {
+			break
+		}
+	}
 	return nil
 }
 

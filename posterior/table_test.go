@@ -355,10 +355,9 @@ func TestAnUnusedRuleKeepsItsTarget(t *testing.T) {
 }
 
 // One large group agrees wholly or hardly at all.
-func TestAShareThatJumpsDoesNotAskForMoreWeight(t *testing.T) {
+func TestMeanFieldMeetsAShareShortOfFullAgreement(t *testing.T) {
 	const size, outcomes = 60, 3
 	table := Table{Outcomes: outcomes, P: slices.Repeat([]float64{0.334, 0.333, 0.333}, size)}
 	s := apply(t, table, `rule same: forall d, e: d.g = e.g -> label(d) = label(e) share 0.38`, size)
-	require.Equal(t, Limited, s.Accounts[0].Status)
-	require.Contains(t, s.Warnings[len(s.Warnings)-1], "jumps")
+	require.Equal(t, Met, s.Accounts[0].Status)
 }
