@@ -14,11 +14,13 @@ func Pad(n int) int { return (n + Lanes - 1) / Lanes * Lanes }
 
 // The kernels in use: plain Go unless the processor's dispatch file replaces them.
 var (
-	weigh       = weighGo
-	weighTilted = weighGo
-	commit      = commitGo
-	tally       = tallyGo
-	path        = "go"
+	weigh          = weighGo
+	weighTilted    = weighGo
+	weighDoc       = weighGo
+	weighDocTilted = weighGo
+	commit         = commitGo
+	tally          = tallyGo
+	path           = "go"
 )
 
 // Path names the instructions that the kernels run on: "avx2" or "go".

@@ -28,4 +28,5 @@ func TiltOf(log float64) Tilt {
 	return steps&^(tiltSteps-1) + tiltFractions[steps%tiltSteps]
 }
 
-func (t Tilt) value() float32 { return math.Float32frombits(uint32(t) << 16) }
+// Value returns the factor.
+func (t Tilt) Value() float32 { return math.Float32frombits(uint32(t) << 16) }

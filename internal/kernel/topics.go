@@ -28,18 +28,24 @@ type Counts struct {
 	Moved []float32 // Commit adds each change in N_k here
 	Beta  float32
 	Own   float32 // 1 if the cells are counted in Words, 0 if Words is frozen
+
+	DocTilts []float32 // a factor on the topics for each row of Docs, or nil
 }
 
 // Weigh computes each cell's next distribution from its present one, psi, and changes no count:
 //
-//	weight(k) = (N_dk − ψ(k) + α_k) · (N_vk − ψ(k) + β) · Scale(k) · tilt(k),  norm = Unit / Σ weight
+//	weight(k) = (N_dk − ψ(k) + α_k) · (N_vk − ψ(k) + β) · Scale(k) · DocTilts(d, k) · tilt(k),  norm = Unit / Σ weight
 //
 // tilts has a row for each cell, or is nil.
 func (c *Counts) Weigh(cells []Cell, psi []uint16, tilts []Tilt, weights, norms []float32) {
-	if n := len(cells) * len(c.Alpha); tilts == nil {
-		weigh(c, cells, psi[:n], nil, weights[:n], norms[:len(cells)])
+	n, plain, tilted := len(cells)*len(c.Alpha), weigh, weighTilted
+	if c.DocTilts != nil {
+		plain, tilted = weighDoc, weighDocTilted
+	}
+	if tilts == nil {
+		plain(c, cells, psi[:n], nil, weights[:n], norms[:len(cells)])
 	} else {
-		weighTilted(c, cells, psi[:n], tilts[:n], weights[:n], norms[:len(cells)])
+		tilted(c, cells, psi[:n], tilts[:n], weights[:n], norms[:len(cells)])
 	}
 }
 
@@ -72,8 +78,11 @@ func weighGo(c *Counts, cells []Cell, psi []uint16, tilts []Tilt, weights, norms
 		for k := range alpha {
 			own := float32(old[k])
 			w := float32((doc[k] + alpha[k] - own) * scale[k] * (word[k] + c.Beta - c.Own*own))
+			if c.DocTilts != nil {
+				w = float32(w * c.DocTilts[int(cell.Doc)*width+k])
+			}
 			if tilts != nil {
-				w = float32(w * tilts[i*width+k].value())
+				w = float32(w * tilts[i*width+k].Value())
 			}
 			if w < leastWeight {
 				w = leastWeight

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-// func weighAVX2(c *struct{Docs []float32; Words []float32; Alpha []float32; Scale []float32; Moved []float32; Beta float32; Own float32}, cells []struct{Doc int32; Word int32; Count float32}, psi []uint16, tilts []uint16, weights []float32, norms []float32)
+// func weighAVX2(c *struct{Docs []float32; Words []float32; Alpha []float32; Scale []float32; Moved []float32; Beta float32; Own float32; DocTilts []float32}, cells []struct{Doc int32; Word int32; Count float32}, psi []uint16, tilts []uint16, weights []float32, norms []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·weighAVX2(SB), NOSPLIT, $0-128
 	MOVQ         cells_base+8(FP), AX
@@ -80,7 +80,7 @@ done:
 	VZEROUPPER
 	RET
 
-// func weighTiltedAVX2(c *struct{Docs []float32; Words []float32; Alpha []float32; Scale []float32; Moved []float32; Beta float32; Own float32}, cells []struct{Doc int32; Word int32; Count float32}, psi []uint16, tilts []uint16, weights []float32, norms []float32)
+// func weighTiltedAVX2(c *struct{Docs []float32; Words []float32; Alpha []float32; Scale []float32; Moved []float32; Beta float32; Own float32; DocTilts []float32}, cells []struct{Doc int32; Word int32; Count float32}, psi []uint16, tilts []uint16, weights []float32, norms []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·weighTiltedAVX2(SB), NOSPLIT, $0-128
 	MOVQ         cells_base+8(FP), AX
@@ -161,7 +161,174 @@ done:
 	VZEROUPPER
 	RET
 
-// func commitAVX2(c *struct{Docs []float32; Words []float32; Alpha []float32; Scale []float32; Moved []float32; Beta float32; Own float32}, cells []struct{Doc int32; Word int32; Count float32}, psi []uint16, weights []float32, norms []float32, overshoot uint32, stretch float32)
+// func weighDocAVX2(c *struct{Docs []float32; Words []float32; Alpha []float32; Scale []float32; Moved []float32; Beta float32; Own float32; DocTilts []float32}, cells []struct{Doc int32; Word int32; Count float32}, psi []uint16, tilts []uint16, weights []float32, norms []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·weighDocAVX2(SB), NOSPLIT, $0-128
+	MOVQ         cells_base+8(FP), AX
+	MOVQ         psi_base+32(FP), CX
+	MOVQ         cells_len+16(FP), DI
+	MOVQ         c+0(FP), DX
+	MOVQ         (DX), R8
+	MOVQ         c+0(FP), DX
+	MOVQ         24(DX), R9
+	MOVQ         c+0(FP), DX
+	VBROADCASTSS 124(DX), Y0
+	MOVQ         c+0(FP), DX
+	MOVQ         56(DX), R10
+	MOVQ         c+0(FP), DX
+	MOVQ         48(DX), R11
+	MOVQ         c+0(FP), DX
+	MOVQ         72(DX), R12
+	MOVQ         weights_base+80(FP), R13
+	MOVQ         norms_base+104(FP), R14
+	MOVQ         c+0(FP), DX
+	VBROADCASTSS 120(DX), Y1
+	MOVL         $0x0da24260, DX
+	VMOVD        DX, X2
+	VBROADCASTSS X2, Y2
+	MOVL         $0x47000000, DX
+	VMOVD        DX, X3
+	VBROADCASTSS X3, Y3
+	TESTQ        DI, DI
+	JZ           done
+
+cell:
+	MOVLQSX (AX), DX
+	IMULQ   R10, DX
+	LEAQ    (R8)(DX*4), DX
+	MOVLQSX 4(AX), BX
+	IMULQ   R10, BX
+	LEAQ    (R9)(BX*4), BX
+	MOVQ    c+0(FP), SI
+	MOVQ    128(SI), R15
+	SUBQ    R8, R15
+	ADDQ    DX, R15
+	VXORPS  Y4, Y4, Y4
+	XORQ    SI, SI
+
+vector:
+	VPMOVZXWD    (CX)(SI*2), Y5
+	VCVTDQ2PS    Y5, Y5
+	VMOVUPS      (DX)(SI*4), Y6
+	VADDPS       (R11)(SI*4), Y6, Y6
+	VADDPS       (BX)(SI*4), Y1, Y7
+	VSUBPS       Y5, Y6, Y6
+	VFNMADD231PS Y0, Y5, Y7
+	VMULPS       (R12)(SI*4), Y6, Y6
+	VMULPS       Y7, Y6, Y6
+	VMULPS       (R15)(SI*4), Y6, Y6
+	VMAXPS       Y2, Y6, Y6
+	VMOVUPS      Y6, (R13)(SI*4)
+	VADDPS       Y6, Y4, Y4
+	ADDQ         $0x08, SI
+	CMPQ         SI, R10
+	JB           vector
+	VEXTRACTF128 $0x01, Y4, X5
+	VADDPS       X5, X4, X4
+	VMOVHLPS     X4, X4, X5
+	VADDPS       X5, X4, X4
+	VMOVSHDUP    X4, X5
+	VADDSS       X5, X4, X4
+	VDIVSS       X4, X3, X4
+	VMOVSS       X4, (R14)
+	LEAQ         (R13)(R10*4), R13
+	ADDQ         $0x04, R14
+	LEAQ         (CX)(R10*2), CX
+	ADDQ         $0x0c, AX
+	DECQ         DI
+	JNZ          cell
+
+done:
+	VZEROUPPER
+	RET
+
+// func weighDocTiltedAVX2(c *struct{Docs []float32; Words []float32; Alpha []float32; Scale []float32; Moved []float32; Beta float32; Own float32; DocTilts []float32}, cells []struct{Doc int32; Word int32; Count float32}, psi []uint16, tilts []uint16, weights []float32, norms []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·weighDocTiltedAVX2(SB), NOSPLIT, $8-128
+	MOVQ         cells_base+8(FP), AX
+	MOVQ         psi_base+32(FP), CX
+	MOVQ         cells_len+16(FP), DI
+	MOVQ         c+0(FP), DX
+	MOVQ         (DX), R8
+	MOVQ         c+0(FP), DX
+	MOVQ         24(DX), R9
+	MOVQ         c+0(FP), DX
+	VBROADCASTSS 124(DX), Y0
+	MOVQ         c+0(FP), DX
+	MOVQ         56(DX), R10
+	MOVQ         tilts_base+56(FP), R11
+	MOVQ         c+0(FP), DX
+	MOVQ         48(DX), R12
+	MOVQ         c+0(FP), DX
+	MOVQ         72(DX), R13
+	MOVQ         weights_base+80(FP), R14
+	MOVQ         norms_base+104(FP), R15
+	MOVQ         c+0(FP), DX
+	VBROADCASTSS 120(DX), Y1
+	MOVL         $0x0da24260, DX
+	VMOVD        DX, X2
+	VBROADCASTSS X2, Y2
+	MOVL         $0x47000000, DX
+	VMOVD        DX, X3
+	VBROADCASTSS X3, Y3
+	TESTQ        DI, DI
+	JZ           done
+
+cell:
+	MOVLQSX (AX), DX
+	IMULQ   R10, DX
+	LEAQ    (R8)(DX*4), DX
+	MOVLQSX 4(AX), BX
+	IMULQ   R10, BX
+	LEAQ    (R9)(BX*4), BX
+	MOVQ    c+0(FP), SI
+	MOVQ    128(SI), BP
+	SUBQ    R8, BP
+	ADDQ    DX, BP
+	VXORPS  Y4, Y4, Y4
+	XORQ    SI, SI
+
+vector:
+	VPMOVZXWD    (CX)(SI*2), Y5
+	VCVTDQ2PS    Y5, Y5
+	VMOVUPS      (DX)(SI*4), Y6
+	VADDPS       (R12)(SI*4), Y6, Y6
+	VADDPS       (BX)(SI*4), Y1, Y7
+	VSUBPS       Y5, Y6, Y6
+	VFNMADD231PS Y0, Y5, Y7
+	VMULPS       (R13)(SI*4), Y6, Y6
+	VMULPS       Y7, Y6, Y6
+	VMULPS       (BP)(SI*4), Y6, Y6
+	VPMOVZXWD    (R11), Y5
+	VPSLLD       $0x10, Y5, Y5
+	VMULPS       Y5, Y6, Y6
+	ADDQ         $0x10, R11
+	VMAXPS       Y2, Y6, Y6
+	VMOVUPS      Y6, (R14)(SI*4)
+	VADDPS       Y6, Y4, Y4
+	ADDQ         $0x08, SI
+	CMPQ         SI, R10
+	JB           vector
+	VEXTRACTF128 $0x01, Y4, X5
+	VADDPS       X5, X4, X4
+	VMOVHLPS     X4, X4, X5
+	VADDPS       X5, X4, X4
+	VMOVSHDUP    X4, X5
+	VADDSS       X5, X4, X4
+	VDIVSS       X4, X3, X4
+	VMOVSS       X4, (R15)
+	LEAQ         (R14)(R10*4), R14
+	ADDQ         $0x04, R15
+	LEAQ         (CX)(R10*2), CX
+	ADDQ         $0x0c, AX
+	DECQ         DI
+	JNZ          cell
+
+done:
+	VZEROUPPER
+	RET
+
+// func commitAVX2(c *struct{Docs []float32; Words []float32; Alpha []float32; Scale []float32; Moved []float32; Beta float32; Own float32; DocTilts []float32}, cells []struct{Doc int32; Word int32; Count float32}, psi []uint16, weights []float32, norms []float32, overshoot uint32, stretch float32)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·commitAVX2(SB), NOSPLIT, $8-112
 	MOVQ         cells_base+8(FP), AX
@@ -246,7 +413,7 @@ done:
 	VZEROUPPER
 	RET
 
-// func tallyAVX2(c *struct{Docs []float32; Words []float32; Alpha []float32; Scale []float32; Moved []float32; Beta float32; Own float32}, cells []struct{Doc int32; Word int32; Count float32}, psi []uint16)
+// func tallyAVX2(c *struct{Docs []float32; Words []float32; Alpha []float32; Scale []float32; Moved []float32; Beta float32; Own float32; DocTilts []float32}, cells []struct{Doc int32; Word int32; Count float32}, psi []uint16)
 // Requires: AVX, AVX2, FMA3
 TEXT ·tallyAVX2(SB), NOSPLIT, $0-56
 	MOVQ         cells_base+8(FP), AX

@@ -53,7 +53,11 @@ func TestKernelsEqualTheirGoTwins(t *testing.T) {
 		for _, cells := range []int{0, 1, 2, 5, 64, 3000} {
 			for _, own := range []float32{0, 1} {
 				fast, plain := newFixture(topics, cells, 3, 5, 1, MaxCount, own), newFixture(topics, cells, 3, 5, 1, MaxCount, own)
-				for _, overshoot := range []float32{0, 0.5, 0.9375} {
+				for step, overshoot := range []float32{0, 0.5, 0.9375, 0, 0.5} {
+					for i := 0; step == 3 && i < len(fast.Docs); i++ {
+						fast.DocTilts = append(fast.DocTilts, 1/float32(1+i*5%11))
+						plain.DocTilts = fast.DocTilts
+					}
 					var tilts []Tilt
 					for i := 0; overshoot == 0.5 && i < len(fast.psi); i++ {
 						tilts = append(tilts, TiltOf(float64(20-i*7%70)))
@@ -74,6 +78,9 @@ func TestKernelsEqualTheirGoTwins(t *testing.T) {
 func TestUpdateFollowsTheFormula(t *testing.T) {
 	const topics, width, overshoot = 5, Lanes, 0.75
 	f := newFixture(topics, 40, 4, 6, 0, 4, 1)
+	for i := range f.Docs {
+		f.DocTilts = append(f.DocTilts, 1/float32(1+i%7))
+	}
 	want := make([]float64, len(f.psi))
 	for i, cell := range f.cells {
 		doc, word := f.rows(cell)
@@ -81,6 +88,7 @@ func TestUpdateFollowsTheFormula(t *testing.T) {
 		for k := range row {
 			own := float64(f.psi[i*width+k])
 			row[k] = (float64(doc[k]+f.Alpha[k]) - own) * (float64(word[k]+f.Beta) - own) * float64(f.Scale[k])
+			row[k] *= float64(f.DocTilts[int(cell.Doc)*width+k])
 			sum += row[k]
 		}
 		for k := range row {
@@ -104,9 +112,9 @@ func TestUpdateFollowsTheFormula(t *testing.T) {
 
 func TestTiltIsTheExponential(t *testing.T) {
 	for log := LeastLog + 0.001; log < 80; log += 0.0137 {
-		require.InEpsilon(t, math.Exp(log), TiltOf(log).value(), 0.007)
+		require.InEpsilon(t, math.Exp(log), TiltOf(log).Value(), 0.007)
 	}
-	assert.InDelta(t, 1, TiltOf(0).value(), 0)
+	assert.InDelta(t, 1, TiltOf(0).Value(), 0)
 	assert.Zero(t, TiltOf(math.Inf(-1)))
 }
 

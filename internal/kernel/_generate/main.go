@@ -20,19 +20,21 @@ const (
 	cellDoc, cellWord, cellCount, cellSize = 0, 4, 8, 12
 
 	cellType   = "struct{Doc, Word int32; Count float32}"
-	countsType = "struct{Docs, Words, Alpha, Scale, Moved []float32; Beta, Own float32}"
+	countsType = "struct{Docs, Words, Alpha, Scale, Moved []float32; Beta, Own float32; DocTilts []float32}"
 )
 
 func main() {
 	ConstraintExpr("!noasm")
-	weigh("weighAVX2", false)
-	weigh("weighTiltedAVX2", true)
+	weigh("weighAVX2", false, false)
+	weigh("weighTiltedAVX2", false, true)
+	weigh("weighDocAVX2", true, false)
+	weigh("weighDocTiltedAVX2", true, true)
 	commit()
 	tally()
 	Generate()
 }
 
-func weigh(name string, tilted bool) {
+func weigh(name string, docTilted, tilted bool) {
 	w := begin(name, "tilts []uint16, weights, norms []float32")
 	var tilts Register
 	if tilted {
@@ -43,6 +45,12 @@ func weigh(name string, tilted bool) {
 	beta, least, total := broadcast(field("Beta")), constant(leastWeight), constant(unit)
 
 	w.eachCell(func() {
+		var docTilt Register
+		if docTilted { // its row lies as far into DocTilts as the document's into Docs
+			docTilt = vector("DocTilts")
+			SUBQ(w.docs, docTilt)
+			ADDQ(w.doc, docTilt)
+		}
 		sum := YMM()
 		VXORPS(sum, sum, sum)
 		w.eachVector(func() {
@@ -56,6 +64,9 @@ func weigh(name string, tilted bool) {
 			VFNMADD231PS(w.own, old, word)
 			VMULPS(w.at(scale), doc, doc)
 			VMULPS(word, doc, doc)
+			if docTilted {
+				VMULPS(w.at(docTilt), doc, doc)
+			}
 			if tilted {
 				tilt := YMM()
 				VPMOVZXWD(Mem{Base: tilts}, tilt)
