@@ -6,6 +6,6 @@ import "embed"
 
 // Files has a folder for each example.
 //
-//go:embed topics raters
+//go:embed topics raters hotel
 //go:embed project reweight
 var Files embed.FS

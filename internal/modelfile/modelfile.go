@@ -87,14 +87,20 @@ func Open(path, kind string) (*File, error) {
 }
 
 // IsModel reports whether a file starts as one of ours does, even if the rest is damaged.
-func IsModel(path string) bool {
+func IsModel(path string) bool { return startsWith(path, "format", format) }
+
+// HasKind reports whether a file, or the one in a folder, starts as a model of the given kind does.
+func HasKind(path, kind string) bool { return startsWith(Path(path), "kind", kind) }
+
+// startsWith looks among the first metadata, which are in order of their keys.
+func startsWith(path, key, value string) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false
 	}
 	defer func() { _ = file.Close() }() // it was only read
 	start, _ := io.ReadAll(io.LimitReader(file, 256))
-	return bytes.Contains(start, []byte(`"format":"`+format+`"`))
+	return bytes.Contains(start, []byte(`"`+key+`":"`+value+`"`))
 }
 
 // checksum covers the tensors and the metadata, since safetensors notices only a wrong length.

@@ -28,6 +28,9 @@ type Config struct {
 	Seed    uint64 // of the random start; the command line's default is 1
 	Threads int    // default all; the model does not depend on it
 
+	// Response, if set, supervises the topics. Package slda supplies one.
+	Response Response
+
 	// NoBaseline skips the rule-free fit from which each rule's Before is measured.
 	NoBaseline bool
 	// Progress, if set, is called after each sweep, on the goroutine that called Fit.

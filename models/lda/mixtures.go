@@ -32,6 +32,9 @@ func (x *Mixtures) Top(d int) (topic int, ok bool) {
 	return slices.Index(row, slices.Max(row)), x.lengths[d] > 0
 }
 
+// Tokens returns how many of a document's tokens are in the vocabulary.
+func (x *Mixtures) Tokens(d int) int { return int(x.lengths[d]) }
+
 // set stores θ_k = (N_dk + α_k)/(n_d + Σα).
 func (x *Mixtures) set(d int, counts []float32, length int32, alpha []float64) {
 	total := floats.Sum(alpha) * kernel.Unit

@@ -19,6 +19,8 @@ type Options struct {
 	// have absorbed the model's own, and Evaluate measures the model's own.
 	Rules   *fol.Rules
 	Threads int // default all; the result does not depend on it
+	// Rough has Predict, without rules, stop at a tenth of the precision: enough to average over documents.
+	Rough bool
 }
 
 // A Prediction is the topic proportions of new documents.
@@ -35,6 +37,7 @@ func (m *Model) Predict(ctx context.Context, docs *corpus.Corpus, o Options) (*P
 	if err != nil {
 		return nil, err
 	}
+	t.rough = o.Rough
 	team := parallel.NewTeam(o.Threads)
 	defer team.Close()
 	p := &Prediction{}
@@ -99,10 +102,11 @@ func (m *Model) newFolder(t text) *folder {
 
 // fold sweeps a document until its counts stand still.
 func (f *folder) fold(d int) (counts []float32, length int32) {
-	const (
-		mostSweeps = 100
-		tolerance  = 1e-3 // of a proportion, in one sweep
-	)
+	const mostSweeps = 100
+	tolerance, p := float32(1e-3), pass{} // of a proportion, in one sweep
+	if f.text.rough {
+		tolerance, p = 1e-2, pass{overshoot: 0.5}
+	}
 	gathered, length := f.gather(d)
 	width := len(f.Alpha)
 	f.local, f.Words = f.local[:0], f.Words[:0]
@@ -114,7 +118,7 @@ func (f *folder) fold(d int) (counts []float32, length int32) {
 	clear(f.Docs)
 	for sweep, moved := 0, true; sweep < mostSweeps && moved; sweep++ {
 		f.previous = append(f.previous[:0], f.Docs...)
-		f.update(stretch{cells: f.local, psi: f.psi}, pass{})
+		f.update(stretch{cells: f.local, psi: f.psi}, p)
 		moved = false
 		for k, count := range f.Docs {
 			moved = moved || max(count-f.previous[k], f.previous[k]-count) > tolerance*kernel.Unit*float32(length)

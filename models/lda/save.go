@@ -27,6 +27,13 @@ func (m *Model) Save(path string) error { return safefile.Write(modelfile.Path(p
 
 // Write writes what Save would.
 func (m *Model) Write(w io.Writer) error {
+	f := modelfile.New(fileKind)
+	m.Store(f)
+	return f.Write(w)
+}
+
+// Store adds the model to the file of one that is built on it, such as package slda's.
+func (m *Model) Store(f *modelfile.File) {
 	d := description{Settings: m.settings, Roles: m.roles, Topics: m.names, Words: m.words, Beta: m.beta}
 	if !slices.Equal(m.words, m.spellings) {
 		d.Spellings = m.spellings
@@ -35,13 +42,11 @@ func (m *Model) Write(w io.Writer) error {
 	for v := range m.words {
 		phi = append(phi, m.row(v)...)
 	}
-	f := modelfile.New(fileKind)
 	f.PutJSON("model", d)
 	f.PutRules(m.rules, m.accounts)
 	modelfile.Put(f, "phi", phi, len(m.words), len(m.names))
 	modelfile.Put(f, "alpha", m.alpha, len(m.names))
 	modelfile.Put(f, "sizes", m.sizes, len(m.names))
-	return f.Write(w)
 }
 
 // Load reads a model from its file, or from the folder that regbayes fit wrote. It reads no other file.
@@ -50,6 +55,11 @@ func Load(path string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Restore(f)
+}
+
+// Restore reads what [Model.Store] added to a file.
+func Restore(f *modelfile.File) (*Model, error) {
 	var d description
 	f.GetJSON("model", &d)
 	if d.Spellings == nil {

@@ -17,6 +17,7 @@ type state struct {
 	totals                []float64 // N_k
 	alpha                 []float64
 	beta                  float64
+	docTilts              []float32 // nil unless a Response has set them
 
 	workers []*worker
 	moved   []float32 // by document stripe: the change in N_k during this round

@@ -30,6 +30,7 @@ func newWorker(width int) *worker {
 
 func (w *worker) attach(s *state) {
 	w.Docs, w.Words, w.Beta, w.Own = s.docCounts, s.wordCounts, float32(s.beta*kernel.Unit), 1
+	w.DocTilts = s.docTilts
 	if s.frozen {
 		w.Own = 0
 	}

@@ -19,6 +19,7 @@ type text struct {
 	warnings []string
 	// alternate hides every second modelled token of a document from fitting, so that it can be scored.
 	alternate bool
+	rough     bool   // see Options.Rough
 	shown     []bool // by token: rules see only these; nil for all
 }
 

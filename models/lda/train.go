@@ -60,6 +60,9 @@ func (s *state) train(ctx context.Context, st *steering, cfg Config, baseline bo
 		if sweep == last {
 			p.overshoot = 0
 		}
+		if !baseline {
+			t.respond(sweep, cooling)
+		}
 		st.steer(sweep)
 		likelihood := s.sweep(st.tilts, p)
 		if p.measure && t.converged(likelihood) {
