@@ -23,7 +23,10 @@ func (a *app) evaluateCommand() *cobra.Command {
 		Long: `Score a model on held-out documents: perplexity (lower is better), the coherence
 of its topics as NPMI (higher is better), and accuracy if labels are topics' names.
 The rule table gives each rule's share in these documents, as predicted (before)
-and with the rules applied to them (after).`,
+and with the rules applied to them (after).
+
+A model fitted with --response also gets R² and the mean absolute error, or
+accuracy and macro-F1, and its topics' effects as these documents show them.`,
 		Example: `  regbayes evaluate model test.csv
   regbayes evaluate model test.csv --label-column department --json`,
 		Args: needs("DIR", "DATA"),
@@ -50,17 +53,22 @@ func (e *evaluate) run(ctx context.Context, args []string) error {
 	r.measure("npmi", scores.NPMI)
 	r.measure("accuracy", scores.Accuracy)
 	r.measure("accuracy_with_rules", scores.RuledAccuracy)
+	if err := t.scoreResponse(ctx, r); err != nil {
+		return err
+	}
 	r.Seconds.Compute = r.lap()
 	return e.report(r, e.stdout)
 }
 
 type evaluateResult struct {
 	Documents int `json:"documents"`
+	effects
 	outcome
 }
 
 func (r *evaluateResult) summarise(w io.Writer) {
 	fmt.Fprintf(w, "Scored %s in %.2f s\n", report.Counted(r.Documents, "document"), r.Seconds.total())
 	r.printMetrics(w)
+	r.printEffects(w)
 	r.printRules(w)
 }

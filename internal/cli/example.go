@@ -24,6 +24,7 @@ import (
 // exampleCommands holds each example's command, with @ for its folder.
 var exampleCommands = map[string]string{
 	"topics": "fit topics @requests.csv -k 8 --rules @requests.rules -o @model",
+	"hotel":  "fit topics @reviews.csv -k 11 --response rating --rules @hotel.rules --beliefs @beliefs.csv -o @model",
 	"raters": "raters @beliefs.csv",
 
 	"project":  "project @tickets.csv --rules @tickets.rules -o @decided.csv",

@@ -24,6 +24,7 @@ type fitTopics struct {
 	*app
 	inputs
 	config            lda.Config
+	response          response
 	alpha, beta       prior
 	folder, stopWords string
 	topWords          int
@@ -38,9 +39,11 @@ func (a *app) fitTopicsCommand() *cobra.Command {
 
 DATA is CSV, TSV, JSON Lines, text with one document a line, or a folder of text
 files, gzipped or not. DIR gets the model, topics.csv, documents.csv, rules.csv
-and report.html.`,
+and report.html. With --response the topics also predict a column, and
+effects.csv tells how each bears on it.`,
 		Example: `  regbayes fit topics reviews.csv -o model
   regbayes fit topics reviews.csv -k 15 --seeds seeds.csv -o model
+  regbayes fit topics reviews.csv -k 15 --response rating -o model
   regbayes fit topics posts/ --language german --stem --rules posts.rules -o model`,
 		Args: needs("DATA"),
 		RunE: work(f.run),
@@ -51,6 +54,7 @@ and report.html.`,
 	flags.IntVarP(&f.config.Topics, "topics", "k", lda.DefaultTopics, "the number of topics")
 	flags.StringVar(&f.seeds, "seeds", "", "a table `file` with the columns topic and word")
 	f.addFlags(flags, "a rule `file`")
+	f.response.addFlags(flags)
 	f.addTextFlags(flags)
 	flags.StringVar(&f.stopWords, "stopwords", "", "a `file` of more words to leave out, one a line")
 	flags.IntVar(&f.config.MinDocs, "min-docs", 0, "leave out words in fewer documents (default 3, less on a tiny corpus)")
@@ -70,7 +74,7 @@ func (f *fitTopics) checkCall() error {
 	if f.topWords < 0 {
 		return fmt.Errorf("--top-words is %d; give a positive number, or 0 for all", f.topWords)
 	}
-	return nil
+	return f.response.check()
 }
 
 func (f *fitTopics) run(ctx context.Context, data []string) error {
@@ -95,17 +99,18 @@ func (f *fitTopics) run(ctx context.Context, data []string) error {
 	}
 	r.Seconds.Read = r.lap()
 
-	model, err := lda.Fit(ctx, docs, rules, config)
+	model, err := f.response.fit(ctx, docs, rules, config)
 	if err != nil {
 		return err
 	}
 	r.Seconds.Baseline = model.Training().Baseline.Seconds()
 	r.Seconds.Compute = r.lap() - r.Seconds.Baseline
 
-	if err := r.describe(model, docs); err != nil {
+	if err := r.describe(model.Model, docs); err != nil {
 		return err
 	}
-	if err := f.write(r, model, docs); err != nil {
+	r.effects = model.effects()
+	if err := f.write(ctx, r, model, docs); err != nil {
 		return err
 	}
 	r.Seconds.Write = r.lap()
@@ -128,15 +133,13 @@ func (f *fitTopics) readConfig() (config lda.Config, err error) {
 	return config, err
 }
 
-func (f *fitTopics) write(r *topicsResult, model *lda.Model, docs *corpus.Corpus) error {
-	return safefile.WriteFolder(f.folder, []safefile.Entry{
+func (f *fitTopics) write(ctx context.Context, r *topicsResult, model topicModel, docs *corpus.Corpus) error {
+	return model.writeFolder(f.folder, []safefile.Entry{
 		{Name: modelfile.Name, Fill: model.Write},
 		{Name: rulesFile, Fill: func(w io.Writer) error { return report.WriteRules(w, r.Rules) }},
-		{Name: topicsFile, Fill: func(w io.Writer) error { return report.WriteTopics(w, model, f.topWords) }},
-		{Name: documentsFile, Fill: func(w io.Writer) error {
-			return report.WriteMixtures(w, table.CSV, docs, model.Training().Documents, model.Names(), "")
-		}},
-		{Name: reportFile, Fill: report.Page{Headline: r.headline(), Rules: r.Rules, Topics: r.Topics, Warnings: r.Warnings}.Write},
+		{Name: topicsFile, Fill: func(w io.Writer) error { return report.WriteTopics(w, model.Model, f.topWords) }},
+		{Name: documentsFile, Fill: func(w io.Writer) error { return model.writeDocuments(ctx, w, docs) }},
+		{Name: reportFile, Fill: report.Page{Headline: r.headline(), Rules: r.Rules, Topics: r.Topics, Sections: r.sections(), Warnings: r.Warnings}.Write},
 	})
 }
 
@@ -150,6 +153,7 @@ type topicsResult struct {
 	Topics     []report.Topic `json:"topics"`
 	Kernel     string         `json:"kernel"`
 	Output     string         `json:"output"`
+	effects
 	outcome
 }
 
@@ -181,6 +185,7 @@ func (r *topicsResult) summarise(w io.Writer) {
 		rows = append(rows, []string{fmt.Sprint(t.Number), t.Name, t.Percent(), strings.Join(words, " ")})
 	}
 	printTable(w, rows)
+	r.printEffects(w)
 	r.printRules(w)
 	fmt.Fprintf(w, "\nWrote %s in %.2f s (%s). Open %s to look it over.\n",
 		r.Output, r.Seconds.total(), report.Counted(r.Sweeps, "sweep"), filepath.Join(r.Output, reportFile))

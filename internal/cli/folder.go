@@ -16,6 +16,7 @@ const (
 	rulesFile     = "rules.csv"
 	topicsFile    = "topics.csv"
 	documentsFile = "documents.csv"
+	effectsFile   = "effects.csv"
 	reportFile    = "report.html"
 )
 
@@ -41,7 +42,7 @@ func (in *inputs) checkFolder(folder string, others ...string) error {
 }
 
 func filesOfFit(folder string) (paths []string) {
-	for _, name := range []string{modelfile.Name, rulesFile, topicsFile, documentsFile, reportFile} {
+	for _, name := range []string{modelfile.Name, rulesFile, topicsFile, documentsFile, effectsFile, reportFile} {
 		paths = append(paths, filepath.Join(folder, name))
 	}
 	return paths

@@ -9,20 +9,19 @@ import (
 
 	"github.com/regbayes/regbayes/corpus"
 	"github.com/regbayes/regbayes/internal/report"
-	"github.com/regbayes/regbayes/internal/table"
 	"github.com/regbayes/regbayes/models/lda"
 )
 
 // A trial is a saved model with the new data and rules that it is to be run on.
 type trial struct {
-	model   *lda.Model
+	model   topicModel
 	docs    *corpus.Corpus
 	options lda.Options
 }
 
 // readTrial reads the arguments DIR DATA...
 func (in *inputs) readTrial(args []string) (t trial, err error) {
-	if t.model, err = lda.Load(args[0]); err != nil {
+	if t.model, err = loadTopicModel(args[0]); err != nil {
 		return t, err
 	}
 	if t.options.Rules, err = in.readRules(); err != nil {
@@ -43,7 +42,10 @@ func (a *app) predictCommand() *cobra.Command {
 		Use:   "predict DIR DATA...",
 		Short: "Give new documents' topics",
 		Long: `Give new documents' topics: a table of id, the largest topic, and each topic's
-proportion. The text is read as the model's training data was.`,
+proportion. The text is read as the model's training data was.
+
+A model fitted with --response gives the predicted response in place of the
+largest topic, and the topics that contributed most to it.`,
 		Example: `  regbayes predict model new.csv
   regbayes predict model new.csv -o topics.jsonl`,
 		Args: needs("DIR", "DATA"),
@@ -65,16 +67,14 @@ func (p *predict) run(ctx context.Context, args []string) error {
 	}
 	r.Documents, r.Seconds.Read = t.docs.Len(), r.lap()
 
-	prediction, err := t.model.Predict(ctx, t.docs, t.options)
+	prediction, fill, err := t.predict(ctx)
 	if err != nil {
 		return err
 	}
 	r.add(prediction.Rules, prediction.Warnings)
 	r.Seconds.Compute = r.lap()
 
-	if err := p.write(func(w io.Writer, format table.Format) error {
-		return report.WriteMixtures(w, format, t.docs, prediction.Mixtures, t.model.Names(), "p_")
-	}); err != nil {
+	if err := p.write(fill); err != nil {
 		return err
 	}
 	r.Seconds.Write = r.lap()

@@ -47,6 +47,7 @@ type Page struct {
 type Section struct {
 	Title string
 	Rows  [][]string
+	Note  string // below the table, if any
 }
 
 // Write writes the page as one file that needs no network.

@@ -24,14 +24,7 @@ func WriteTopics(w io.Writer, model *lda.Model, words int) error {
 
 // WriteMixtures writes a row for each document, with prefix before each topic's column.
 func WriteMixtures(w io.Writer, format table.Format, docs *corpus.Corpus, x *lda.Mixtures, names []string, prefix string) error {
-	columns := []string{"id", "topic"}
-	for _, name := range names {
-		for name = prefix + name; table.Index(columns, name) >= 0; { // a topic may be called "id"
-			name += "_"
-		}
-		columns = append(columns, name)
-	}
-	t := table.NewWriter(w, format, columns)
+	t := table.NewWriter(w, format, withTopics([]string{"id", "topic"}, names, prefix))
 	for d := range x.Len() {
 		t.Text(docs.ID(d))
 		if k, ok := x.Top(d); ok {
@@ -45,4 +38,15 @@ func WriteMixtures(w io.Writer, format table.Format, docs *corpus.Corpus, x *lda
 		t.EndRow()
 	}
 	return t.Flush()
+}
+
+// withTopics adds a column for each topic.
+func withTopics(columns, names []string, prefix string) []string {
+	for _, name := range names {
+		for name = prefix + name; table.Index(columns, name) >= 0; { // a topic may be called "id"
+			name += "_"
+		}
+		columns = append(columns, name)
+	}
+	return columns
 }

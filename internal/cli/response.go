@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"github.com/regbayes/regbayes/corpus"
+	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/internal/report"
+	"github.com/regbayes/regbayes/internal/safefile"
+	"github.com/regbayes/regbayes/internal/table"
+	"github.com/regbayes/regbayes/models/lda"
+	"github.com/regbayes/regbayes/models/slda"
+)
+
+// response holds the flags that make topics predict a column.
+type response struct{ config slda.Config }
+
+func (r *response) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&r.config.Column, "response", "", "a `column` of numbers or classes for the topics to predict")
+	flags.BoolVar(&r.config.Classes, "classes", false, "read the response's numbers as the names of classes")
+	flags.StringVar((*string)(&r.config.Supervision), "supervision", "", "the `kind` of pull that the response has on the topics: margin, gaussian or none (default margin)")
+}
+
+func (r *response) check() error {
+	if r.config.Column == "" && (r.config.Classes || r.config.Supervision != "") {
+		return errors.New("--classes and --supervision need --response: name the column to predict")
+	}
+	return r.config.Supervision.Validate()
+}
+
+func (r *response) fit(ctx context.Context, docs *corpus.Corpus, rules *fol.Rules, topics lda.Config) (topicModel, error) {
+	if r.config.Column == "" {
+		return plain(lda.Fit(ctx, docs, rules, topics))
+	}
+	config := r.config
+	config.Config = topics
+	return supervised(slda.Fit(ctx, docs, rules, config))
+}
+
+// A topicModel is topics, with or without a response.
+type topicModel struct {
+	*lda.Model
+	supervised *slda.Model // or nil
+}
+
+func plain(m *lda.Model, err error) (topicModel, error) { return topicModel{Model: m}, err }
+
+func supervised(m *slda.Model, err error) (topicModel, error) {
+	if err != nil {
+		return topicModel{}, err
+	}
+	return topicModel{m.Topics(), m}, nil
+}
+
+func loadTopicModel(path string) (topicModel, error) {
+	if slda.IsSaved(path) {
+		return supervised(slda.Load(path))
+	}
+	return plain(lda.Load(path))
+}
+
+func (m topicModel) Write(w io.Writer) error {
+	if m.supervised != nil {
+		return m.supervised.Write(w)
+	}
+	return m.Model.Write(w)
+}
+
+func (m topicModel) writeDocuments(ctx context.Context, w io.Writer, docs *corpus.Corpus) error {
+	if m.supervised == nil {
+		return report.WriteMixtures(w, table.CSV, docs, m.Training().Documents, m.Names(), "")
+	}
+	p, err := m.supervised.Predict(ctx, docs, lda.Options{})
+	if err != nil {
+		return err
+	}
+	return report.WriteResponses(w, table.CSV, docs, m.supervised, p, "")
+}
+
+// writeFolder adds the effects to a fit's files, or removes those of the model that it replaces.
+func (m topicModel) writeFolder(folder string, files []safefile.Entry) error {
+	if m.supervised != nil {
+		fill := func(w io.Writer) error { return report.WriteEffects(w, m.supervised.Effects()) }
+		return safefile.WriteFolder(folder, append(files, safefile.Entry{Name: effectsFile, Fill: fill}))
+	}
+	stale := slda.IsSaved(folder)
+	if err := safefile.WriteFolder(folder, files); err != nil || !stale {
+		return err
+	}
+	if err := os.Remove(filepath.Join(folder, effectsFile)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// predict also returns what writes the prediction's table.
+func (t trial) predict(ctx context.Context) (*lda.Prediction, func(io.Writer, table.Format) error, error) {
+	if t.model.supervised == nil {
+		p, err := t.model.Predict(ctx, t.docs, t.options)
+		return p, func(w io.Writer, format table.Format) error {
+			return report.WriteMixtures(w, format, t.docs, p.Mixtures, t.model.Names(), "p_")
+		}, err
+	}
+	p, err := t.model.supervised.Predict(ctx, t.docs, t.options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return p.Prediction, func(w io.Writer, format table.Format) error {
+		return report.WriteResponses(w, format, t.docs, t.model.supervised, p, "p_")
+	}, nil
+}
+
+func (t trial) scoreResponse(ctx context.Context, r *evaluateResult) error {
+	m := t.model.supervised
+	if m == nil {
+		return nil
+	}
+	scores, err := m.Evaluate(ctx, t.docs, t.options)
+	if err != nil {
+		return err
+	}
+	if m.Classes() != nil {
+		delete(r.Metrics, "accuracy_with_rules") // it is of topics' names, which accuracy no longer is
+	}
+	r.measure("responses", float64(scores.Scored))
+	r.measure("r2", scores.R2)
+	r.measure("mae", scores.MAE)
+	r.measure("accuracy", scores.Accuracy)
+	r.measure("macro_f1", scores.MacroF1)
+	r.effects = effects{m.Column(), scores.Effects, "These effects are estimated afresh from these documents."}
+	return nil
+}
+
+// effects are the keys that a response adds to a result.
+type effects struct {
+	Response string        `json:"response,omitempty"`
+	Effects  []slda.Effect `json:"effects,omitempty"`
+	origin   string
+}
+
+func (m topicModel) effects() effects {
+	if m.supervised == nil {
+		return effects{}
+	}
+	return effects{m.supervised.Column(), m.supervised.Effects(), "Topics that were fitted to these responses overstate their effects; evaluate gives them on held-out documents."}
+}
+
+func (e effects) sections() []report.Section {
+	if e.Effects == nil {
+		return nil
+	}
+	return []report.Section{{
+		Title: "Effects on " + e.Response, Rows: report.EffectTable(e.Effects),
+		Note: "An effect sets a document wholly on the topic against the average one. The intervals take the topics as given.\n" + e.origin,
+	}}
+}
+
+func (e effects) printEffects(w io.Writer) {
+	for _, s := range e.sections() {
+		fmt.Fprintf(w, "\n%s\n%s\n", s.Title, s.Note)
+		printTable(w, s.Rows)
+	}
+}

@@ -1,0 +1,93 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/regbayes/regbayes/corpus"
+	"github.com/regbayes/regbayes/internal/table"
+	"github.com/regbayes/regbayes/models/slda"
+)
+
+// WriteEffects writes the effects as CSV, at full precision.
+func WriteEffects(w io.Writer, effects []slda.Effect) error {
+	columns := []string{"class", "topic", "effect", "standard_error", "low", "high"}
+	t := table.NewWriter(w, table.CSV, withoutClass(columns, effects))
+	for _, e := range effects {
+		if e.Class != "" {
+			t.Text(e.Class)
+		}
+		t.Text(e.Topic)
+		for _, x := range []float64{e.Estimate, e.StandardError, e.Low, e.High} {
+			t.Float(x)
+		}
+		t.EndRow()
+	}
+	return t.Flush()
+}
+
+func withoutClass(row []string, effects []slda.Effect) []string {
+	if effects[0].Class == "" {
+		return row[1:]
+	}
+	return row
+}
+
+// EffectTable returns a header and the effects from the highest down, rounded for reading. Of a class
+// it keeps the highest few.
+func EffectTable(effects []slda.Effect) [][]string {
+	const mostForClass = 3
+	effects = slices.SortedStableFunc(slices.Values(effects), func(a, b slda.Effect) int {
+		return cmp.Or(cmp.Compare(a.Class, b.Class), cmp.Compare(b.Estimate, a.Estimate))
+	})
+	// Three figures of the highest effect set the decimals of all.
+	digits := int(min(max(2-math.Floor(math.Log10(math.Abs(effects[0].Estimate))), 0), 12))
+	rows := [][]string{withoutClass([]string{"class", "topic", "effect", "standard error", "95% interval"}, effects)}
+	for i, e := range effects {
+		if e.Class == "" || i < mostForClass || effects[i-mostForClass].Class != e.Class {
+			rows = append(rows, withoutClass([]string{
+				e.Class, e.Topic, fmt.Sprintf("%+.*f", digits, e.Estimate), fixed(e.StandardError, digits),
+				fixed(e.Low, digits) + " to " + fixed(e.High, digits),
+			}, effects))
+		}
+	}
+	return rows
+}
+
+// WriteResponses writes a row for each document: its predicted response, the topics that contributed
+// most, and its proportions, with prefix before each topic's column. A document with no word in the
+// vocabulary has only the last.
+func WriteResponses(w io.Writer, format table.Format, docs *corpus.Corpus, m *slda.Model, p *slda.Prediction, prefix string) error {
+	names, numeric := m.Topics().Names(), m.Classes() == nil
+	columns, reasons := []string{"id", "label"}, min(3, len(names))
+	if numeric {
+		columns[1] = "response"
+	}
+	for i := range reasons {
+		columns = append(columns, fmt.Sprint("reason_", i+1), fmt.Sprint("contribution_", i+1))
+	}
+	t := table.NewWriter(w, format, withTopics(columns, names, prefix))
+	for d := range p.Len() {
+		text, number := t.Text, t.Float32
+		if p.Tokens(d) == 0 {
+			text, number = func(string) { t.Text("") }, func(float32) { t.Float(math.NaN()) }
+		}
+		if t.Text(docs.ID(d)); numeric {
+			number(float32(p.Number(d)))
+		} else {
+			text(p.Class(d))
+		}
+		for _, c := range p.Contributions(d)[:reasons] {
+			text(names[c.Topic])
+			number(float32(c.Amount))
+		}
+		for _, x := range p.Row(d) {
+			t.Float32(x)
+		}
+		t.EndRow()
+	}
+	return t.Flush()
+}
