@@ -24,17 +24,18 @@ type experiment struct {
 }
 
 var experiments = map[string]experiment{
-	"beliefs": {"raters' beliefs: simulated panels, real crowds, and rated rules in topic models", noisyBeliefs},
-	"links":   {"rules that link tokens: how closely they land, and what they cost", linkedTopics},
-	"mallet":  {"time to MALLET's held-out perplexity, beside MALLET", versusMallet},
-	"seeds":   {"the cost and quality of five seed rules, and the gain from a second thread", seededTopics},
+	"beliefs":    {"raters' beliefs: simulated panels, real crowds, and rated rules in topic models", noisyBeliefs},
+	"links":      {"rules that link tokens: how closely they land, and what they cost", linkedTopics},
+	"mallet":     {"time to MALLET's held-out perplexity, beside MALLET", versusMallet},
+	"seeds":      {"the cost and quality of five seed rules, and the gain from a second thread", seededTopics},
+	"supervised": {"topics that predict hotel ratings, parties and newsgroups; the hotel study's rules", supervisedTopics},
 }
 
 func main() {
 	if len(os.Args) < 2 || experiments[os.Args[1]].run == nil {
 		fmt.Println("usage: go run ./experiments NAME --data DIR [--seeds N]")
 		for _, name := range slices.Sorted(maps.Keys(experiments)) {
-			fmt.Printf("  %-8s %s\n", name, experiments[name].about)
+			fmt.Printf("  %-10s %s\n", name, experiments[name].about)
 		}
 		os.Exit(min(len(os.Args)-1, 1) * 2)
 	}
