@@ -26,12 +26,12 @@ type response struct{ config slda.Config }
 func (r *response) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&r.config.Column, "response", "", "a `column` of numbers or classes for the topics to predict")
 	flags.BoolVar(&r.config.Classes, "classes", false, "read the response's numbers as the names of classes")
-	flags.StringVar((*string)(&r.config.Supervision), "supervision", "", "the `kind` of pull that the response has on the topics: margin, gaussian or none (default margin)")
+	flags.StringVar((*string)(&r.config.Supervision), "head", "", "the `kind` of pull that the response has on the topics: margin, gaussian or none (default margin)")
 }
 
 func (r *response) check() error {
 	if r.config.Column == "" && (r.config.Classes || r.config.Supervision != "") {
-		return errors.New("--classes and --supervision need --response: name the column to predict")
+		return errors.New("--classes and --head need --response: name the column to predict")
 	}
 	return r.config.Supervision.Validate()
 }

@@ -83,7 +83,7 @@ func Fit(ctx context.Context, docs *corpus.Corpus, rules *fol.Rules, cfg Config)
 	case y.classes == nil:
 		cfg.Response = &gaussianTerm{response: y, noise: 1}
 	default:
-		return nil, fmt.Errorf("%s: column %q holds classes, and Gaussian supervision needs numbers; leave out --supervision", docs.Place(y.first()), cfg.Column)
+		return nil, fmt.Errorf("%s: column %q holds classes, and Gaussian supervision needs numbers; leave out --head", docs.Place(y.first()), cfg.Column)
 	}
 	m := &Model{column: cfg.Column, classes: y.classes}
 	if m.topics, err = lda.Fit(ctx, docs, rules, cfg.Config); err != nil {
