@@ -54,7 +54,13 @@ func NewGoal(f *fol.Feature, start, weight float64) Goal {
 }
 
 // Share returns the rule's share, or its mean, at a score. It is NaN without groundings.
-func (g Goal) Share(score float64) float64 { return (g.Base + score) / float64(g.Groundings) }
+func (g Goal) Share(score float64) float64 {
+	share := (g.Base + score) / float64(g.Groundings)
+	if g.Target.Mean {
+		return share
+	}
+	return min(max(share, 0), 1) // running sums round
+}
 
 // Constraint bounds the rule's score, so that its multiplier is in nats a grounding. It aims
 // inside the target by margin, where there is room, so that a model's rounding cannot push it out.

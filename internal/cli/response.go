@@ -134,7 +134,7 @@ func (t trial) scoreResponse(ctx context.Context, r *evaluateResult) error {
 	r.measure("r2", scores.R2)
 	r.measure("mae", scores.MAE)
 	r.measure("accuracy", scores.Accuracy)
-	r.measure("macro_f1", scores.MacroF1)
+	r.measure("f1", scores.MacroF1)
 	r.effects = effects{m.Column(), scores.Effects, "These effects are estimated afresh from these documents."}
 	return nil
 }

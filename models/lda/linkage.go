@@ -48,7 +48,7 @@ func newLinkage(g *guide, s *state, classTilts [][]float32) *linkage {
 		n.workspaces = append(n.workspaces, &workspace{logs: make([]float64, s.topics), term: make([]float64, s.topics), q: make([]float64, s.topics)})
 	}
 	for _, l := range g.loose.rules {
-		if n.mayOvershoot(l) {
+		if n.mayOvershoot(g.loose, l) {
 			n.pacers[l].Mu = min(g.goals[l].Box, defaultWeight) / 2
 		}
 	}
@@ -56,9 +56,9 @@ func newLinkage(g *guide, s *state, classTilts [][]float32) *linkage {
 }
 
 // mayOvershoot reports whether a rule may push harder than it needs to. Finding the least multiplier
-// takes a dozen passes, which a loose rule that aims at 1 can do without.
-func (n *linkage) mayOvershoot(l int) bool {
-	return n.loose.has[l] && n.goals[l].Target.Kind == fol.NoTarget
+// takes a dozen passes, which a costly rule that aims at 1 can do without.
+func (n *linkage) mayOvershoot(t *tier, l int) bool {
+	return t.cost > 1 && n.goals[l].Target.Kind == fol.NoTarget
 }
 
 // A tolerance says how far from its aim a share may be left.
@@ -149,7 +149,7 @@ func (n *linkage) pass(t *tier) {
 func (n *linkage) step(t *tier, tolerance tolerance) (still bool) {
 	still = true
 	for _, l := range t.rules {
-		if n.mayOvershoot(l) && !n.fallsShort(l) {
+		if n.mayOvershoot(t, l) && !n.fallsShort(l) {
 			continue
 		}
 		goal, variance := n.goals[l], 0.0

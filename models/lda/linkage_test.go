@@ -104,7 +104,7 @@ func TestImpossibleHardLinksAreAnError(t *testing.T) {
 }
 
 func BenchmarkMustLink(b *testing.B) {
-	for _, each := range []int{25_000, 100_000} {
+	for _, each := range []int{25_000, 100_000, 400_000} {
 		b.Run(fmt.Sprint("tokens=", 2*each), func(b *testing.B) {
 			texts := make([]string, each/5)
 			for d := range texts {

@@ -18,8 +18,8 @@ type description struct {
 	Effects []Effect `json:"effects"`
 }
 
-// Save writes the model to a safetensors file, whole or not at all.
-func (m *Model) Save(path string) error { return safefile.Write(path, m.Write) }
+// Save writes the model to a safetensors file, or into a folder, whole or not at all.
+func (m *Model) Save(path string) error { return safefile.Write(modelfile.Path(path), m.Write) }
 
 // Write writes what Save would.
 func (m *Model) Write(w io.Writer) error {
