@@ -139,12 +139,6 @@ func readRows(paths []string, cfg Config) (corpus.Rows, error) {
 	if rows.Len == 0 {
 		return rows, fmt.Errorf("%s: there are no rows", strings.Join(paths, ", "))
 	}
-	rows.Place = func(row int) string {
-		i := 0
-		for ; row >= tables[i].Len(); i++ {
-			row -= tables[i].Len()
-		}
-		return tables[i].Place(row)
-	}
+	rows.Place = table.Places(tables)
 	return rows, nil
 }

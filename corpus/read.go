@@ -61,13 +61,7 @@ func ReadAll(paths []string, o Options) (*Corpus, error) {
 	if len(docs.texts) == 0 {
 		return nil, fmt.Errorf("%s: there are no documents", strings.Join(paths, ", "))
 	}
-	docs.place = func(d int) string {
-		i := 0
-		for ; d >= tables[i].Len(); i++ {
-			d -= tables[i].Len()
-		}
-		return tables[i].Place(d)
-	}
+	docs.place = table.Places(tables)
 	return finish(docs, a, o)
 }
 

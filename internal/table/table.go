@@ -50,6 +50,17 @@ func (t *Table) Place(row int) string {
 	return fmt.Sprintf("%s:%d", file, t.lines[row])
 }
 
+// Places returns the Place of rows that are numbered through several tables.
+func Places(tables []*Table) func(row int) string {
+	return func(row int) string {
+		i := 0
+		for ; row >= tables[i].Len(); i++ {
+			row -= tables[i].Len()
+		}
+		return tables[i].Place(row)
+	}
+}
+
 // Column returns the cells of the column that Index finds.
 func (t *Table) Column(name string) ([]string, bool) {
 	if i := Index(t.Columns, name); i >= 0 {

@@ -27,6 +27,8 @@ var (
 		`progress|finished|status|ip ?address|collector ?id|location ?l(at|ong)itude|(recipient)?(first|last) ?name|` +
 		`external(data)?reference|custom data \d+|distributionchannel|userlanguage|q_recaptchascore|` +
 		`comments?|notes?|description|formula|examples`)
+	// ruleLike is the bookkeeping that could as well name a rule.
+	ruleLike = columnNamed(`date|time|status|comments?|notes?|description|formula|examples`)
 	// summary heads a row or column that a spreadsheet computed from the answers.
 	summary = columnNamed(`average|avg|mean|median|total|std|stdev`)
 
@@ -105,6 +107,9 @@ func (r *reader) readRuleColumns(t *table.Table) error {
 		case r.Rules != nil && r.rules.find(rule) != "":
 			rules[c] = rule
 		case identity(heading) >= 0, bookkeeping.MatchString(heading):
+			if cells := t.Cells[c]; r.Rules == nil && ruleLike.MatchString(heading) && holdsNumbers(cells) && slices.Min(cells) != slices.Max(cells) {
+				r.Warnings = append(r.Warnings, fmt.Sprintf("%s: the column %q is left out as a survey tool's own; if it is a rule, rename it", t.Path, heading))
+			}
 		case !holdsNumbers(t.Cells[c]):
 			if r.Rules == nil && c > 0 {
 				r.Warnings = append(r.Warnings, fmt.Sprintf("%s: the column %.60q is left out, as it holds no beliefs", t.Path, heading))
