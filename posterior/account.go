@@ -31,8 +31,8 @@ const (
 	Unused  Status = "unused"  // it has no groundings
 )
 
-// Judge sets the status from the numbers. A share may miss its target by the model's precision.
-func (a *Account) Judge(precision float64) {
+// judge sets the status from the numbers. A share may miss its target by the model's precision.
+func (a *Account) judge(precision float64) {
 	misses := func(share float64) bool { return share < a.Low-precision || share > a.High+precision }
 	switch {
 	case a.Groundings == 0:

@@ -86,7 +86,7 @@ func (g Goal) Account(before, after, multiplier, precision float64) Account {
 		Name: g.Name, Groundings: g.Groundings, Before: before, After: after,
 		Low: g.Low, High: g.High, Multiplier: multiplier, Reliability: math.NaN(),
 	}
-	a.Judge(precision)
+	a.judge(precision)
 	if g.Verdict.Answers > 0 {
 		a.Reliability = g.Verdict.Reliability
 	}

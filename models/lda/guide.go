@@ -180,10 +180,11 @@ func (g *guide) accounts(before, after, multipliers []float64) (accounts []poste
 	}
 	accounts = make([]posterior.Account, len(g.goals))
 	for l, goal := range g.goals {
-		a := goal.Account(before[l], after[l], multipliers[l], precision)
+		within := precision
 		if g.linked[l] && goal.Low < goal.High {
-			a.Judge(linkedPrecision)
+			within = linkedPrecision
 		}
+		a := goal.Account(before[l], after[l], multipliers[l], within)
 		if accounts[g.declared[l]] = a; a.Status == posterior.Limited && math.IsInf(goal.Box, 1) {
 			err = errors.Join(err, goal.Errorf(`the hard rule %s reached only %.4g beside the other rules, and its target is %.4g to %.4g; narrow it, or drop "hard"`,
 				a.Name, a.After, a.Low, a.High))

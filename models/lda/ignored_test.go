@@ -35,3 +35,18 @@ func TestAnIgnoredRuleLeavesTheFitAsIfItWereAbsent(t *testing.T) {
 	assert.Less(t, accounts[0].After, 0.9)
 	assert.InDelta(t, absent.Rules()[0].Before, accounts[1].Before, 0)
 }
+
+func TestAnIgnoredLinkIsReportedAsIgnored(t *testing.T) {
+	docs, err := corpus.Read("../../examples/topics/requests.csv", corpus.Options{})
+	require.NoError(t, err)
+	rules, err := fol.Parse("test.rules", `rule odd: must_link({"water", "bus"})`)
+	require.NoError(t, err)
+	doubted := rules.WithBeliefs([]robust.Verdict{{Rule: "odd", Answers: 9, Consensus: 0.9, Reliability: 0.1}})
+	model, err := lda.Fit(t.Context(), docs, doubted, lda.Config{Topics: 5})
+	require.NoError(t, err)
+	assert.Equal(t, posterior.Ignored, model.Rules()[0].Status)
+
+	e, err := model.Evaluate(t.Context(), docs, lda.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, posterior.Ignored, e.Rules[0].Status)
+}
