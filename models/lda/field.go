@@ -140,13 +140,12 @@ func (t *tier) eachRun(team *parallel.Team, visit func(worker, run int)) {
 
 func (n links) setAll(team *parallel.Team, t *tier, topics int, read func(member int, q []float64)) {
 	t.eachRun(team, func(_, run int) {
-		q := make([]float64, topics)
+		q, ties := make([]float64, topics), []posterior.Tie(nil)
 		for _, member := range t.runs[run] {
 			read(int(member), q)
-			for _, tie := range n.field.Ties(int(member)) {
-				if t.has[tie.Rule] {
-					n.field.SetTie(tie, q)
-				}
+			ties = t.tiesOf(ties[:0], n.field, int(member))
+			for _, tie := range ties {
+				n.field.SetTie(tie, q)
 			}
 		}
 	})

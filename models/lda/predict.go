@@ -140,8 +140,9 @@ func (m *Model) foldInRuled(ctx context.Context, t text, rules *fol.Rules, saved
 		return nil, err
 	}
 	s := m.frozenState(newGrid(t, indexes(t.Len()), g.marks, team), team)
+	untilted := make([][]float32, len(g.classes))
 	for sweep := 1; sweep <= freeSweeps && ctx.Err() == nil; sweep++ {
-		s.sweep(make([][]float32, len(g.classes)), pass{})
+		s.sweep(untilted, pass{})
 	}
 	before, st := g.measure(s, nil), newSteering(g, s)
 	for sweep := 1; sweep <= ruledSweeps && ctx.Err() == nil; sweep++ {
