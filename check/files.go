@@ -172,6 +172,6 @@ func readRows(paths []string, cfg Config) (corpus.Rows, error) {
 	if rows.Len == 0 {
 		return rows, fmt.Errorf("%s: there are no rows", table.Name(paths...))
 	}
-	rows.Place = table.Places(tables)
+	rows.Place, rows.Numeric = table.Places(tables), table.Numerics(tables)
 	return rows, nil
 }

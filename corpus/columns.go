@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,8 +18,8 @@ type documents struct {
 	untrimmed   bool       // the cells are as given, since few columns are ever asked for
 	ids, labels []string   // nil without such a column
 	textIDs     bool       // a file's ids are not all whole numbers
-	place       func(d int) string
-	before      int // documents in earlier batches
+	before      int        // documents in earlier batches
+	origin
 }
 
 // addCells adds one column of a batch of documents. The batch ends with addTexts.
@@ -68,6 +69,19 @@ func (c *Corpus) Columns() []string { return slices.Clip(c.names) }
 // Column returns a column's cell for every document. The name may be in any letter case, and "id"
 // and "label" stand for the IDColumn and the LabelColumn.
 func (c *Corpus) Column(name string) ([]string, bool) { return c.lookUp(name) }
+
+// Numerals is [Corpus.Column] for cells that will be read as numbers. Beside text with a decimal comma, a
+// number that its file holds as one is spelt so that it has one reading.
+func (c *Corpus) Numerals(name string) []string { return c.numerals(name) }
+
+func (docs *documents) numerals(name string) []string {
+	cells, ok := docs.lookUp(name)
+	if !ok {
+		return nil
+	}
+	keys := map[string]string{"id": docs.roles.ID, "label": docs.roles.Label}
+	return table.Numerals(cells, docs.numeric(cmp.Or(keys[strings.ToLower(strings.TrimSpace(name))], name)))
+}
 
 func (docs *documents) findKeyColumns(o Options) {
 	id, label := columnFor(docs.names, o.IDColumn, o.Fitted.ID, "id"), columnFor(docs.names, o.LabelColumn, o.Fitted.Label, "label")

@@ -57,19 +57,12 @@ func (c *Corpus) rowForEachToken() *documents {
 }
 
 func concatenate(parts []*documents) documents {
-	all := documents{roles: parts[0].roles, untrimmed: true}
+	all := documents{roles: parts[0].roles, untrimmed: true, origin: originThrough(parts)}
 	for _, part := range parts {
 		for i, name := range part.names {
 			all.addCells(name, part.cells[i], false)
 		}
 		all.addTexts(part.texts)
-	}
-	all.place = func(row int) string {
-		i := 0
-		for ; row >= len(parts[i].texts); i++ {
-			row -= len(parts[i].texts)
-		}
-		return parts[i].place(row)
 	}
 	return all
 }

@@ -110,7 +110,7 @@ func (r *reader) take(o Options) (*Corpus, error) {
 	case len(docs.texts) == 0:
 		return nil, fmt.Errorf("%s: there are no documents", table.Name(r.paths...))
 	}
-	docs.place, r.tables = table.Places(r.tables), nil
+	docs.origin, r.tables = originOf(r.tables), nil
 	r.before, r.texts, r.names, r.cells = r.before+len(r.texts), nil, slices.Clip(r.names), make([][]string, len(r.names))
 	return finish(docs, r.analyzer, o)
 }
@@ -124,7 +124,7 @@ func New(texts []string, columns map[string][]string, o Options) (*Corpus, error
 	if len(texts) == 0 {
 		return nil, errors.New("there are no documents")
 	}
-	docs := documents{place: func(d int) string { return fmt.Sprintf("document %d", d+1) }}
+	docs := documents{origin: inMemory("document")}
 	for d, text := range texts {
 		if !utf8.ValidString(text) {
 			return nil, fmt.Errorf("%s is not valid UTF-8", docs.place(d))

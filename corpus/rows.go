@@ -19,6 +19,9 @@ type Rows struct {
 	Cells   [][]string // by column, then row
 	// Place says where a row came from, for messages. The default is "row 7".
 	Place func(row int) string
+	// Numeric, if set, marks the cells of a column that were numbers before they were written as text, so that
+	// their point is a decimal point whatever the other cells have. It returns nil for none.
+	Numeric func(column string) []bool
 
 	// Sequence names a column, if the rows are tokens: consecutive rows that share its cell are a sentence.
 	// A blank cell stands for the one above it.
@@ -38,9 +41,12 @@ func FromRows(rows Rows, o Options) (*Corpus, error) {
 	if err := rows.check(o); err != nil {
 		return nil, err
 	}
-	docs := documents{names: rows.Columns, cells: rows.Cells, untrimmed: true, place: rows.Place}
-	if docs.place == nil {
-		docs.place = func(row int) string { return fmt.Sprintf("row %d", row+1) }
+	docs := documents{names: rows.Columns, cells: rows.Cells, untrimmed: true, origin: inMemory("row")}
+	if rows.Place != nil {
+		docs.place = rows.Place
+	}
+	if rows.Numeric != nil {
+		docs.numeric = rows.Numeric
 	}
 	text := table.Index(rows.Columns, cmp.Or(o.TextColumn, "text"))
 	if text >= 0 {
@@ -53,6 +59,14 @@ func FromRows(rows Rows, o Options) (*Corpus, error) {
 	}
 	a.precut = true
 	return fromTokens(docs, docs.column(rows.Sequence), docs.column(cmp.Or(rows.Document, rows.Sequence)), a, o), nil
+}
+
+// Numerals returns a column as [Corpus.Numerals] does.
+func (rows Rows) Numerals(column int) []string {
+	if rows.Numeric == nil {
+		return rows.Cells[column]
+	}
+	return table.Numerals(rows.Cells[column], rows.Numeric(rows.Columns[column]))
 }
 
 func (rows Rows) check(o Options) error {
@@ -125,8 +139,9 @@ func fromTokens(tokens documents, sentence, document []string, a *analyzer, o Op
 // gather joins runs of rows into documents, which take the cells of their first rows.
 func (docs *documents) gather(starts []int32) documents {
 	joined := documents{roles: docs.roles, names: docs.names, untrimmed: true, cells: make([][]string, len(docs.names))}
-	joined.place = func(d int) string { return docs.place(int(starts[d])) }
-	for d, start := range starts[:len(starts)-1] {
+	firsts := starts[:len(starts)-1]
+	joined.origin = originAt(docs.origin, firsts)
+	for d, start := range firsts {
 		text := strings.Join(docs.texts[start:starts[d+1]], " ")
 		joined.texts = append(joined.texts, text)
 		for i, cells := range docs.cells {
@@ -155,6 +170,14 @@ func (c *Corpus) TokenColumn(name string) ([]string, bool) {
 		return nil, false
 	}
 	return c.tokenRows.lookUp(name)
+}
+
+// TokenNumerals is like [Corpus.Numerals], with a cell for every token.
+func (c *Corpus) TokenNumerals(name string) []string {
+	if c.tokenRows == nil {
+		return nil
+	}
+	return c.tokenRows.numerals(name)
 }
 
 // TokenPlace returns where a token came from: its own row if it has one, or else its document's.

@@ -30,9 +30,8 @@ func (c *Corpus) Subset(chosen []int) (*Corpus, error) {
 }
 
 func (docs *documents) pick(rows []int) documents {
-	place := docs.place
 	picked := documents{roles: docs.roles, names: docs.names, untrimmed: docs.untrimmed, textIDs: docs.textIDs, texts: gather.At(docs.texts, rows)}
-	picked.place = func(d int) string { return place(rows[d]) }
+	picked.origin = originAt(docs.origin, rows)
 	for _, cells := range docs.cells {
 		picked.cells = append(picked.cells, gather.At(cells, rows))
 	}

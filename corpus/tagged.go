@@ -202,8 +202,7 @@ func (f *tokenFiles) corpus(a *analyzer, o Options) (*Corpus, error) {
 	if len(f.origins) == 0 {
 		return nil, fmt.Errorf("%s: there are no tokens", f.tables[0].Path)
 	}
-	place, origins := table.Places(f.tables), f.origins
-	f.rows.place = func(token int) string { return place(origins[token]) }
+	f.rows.origin = originAt(originOf(f.tables), f.origins)
 	f.rows.roles.Text, a.precut, o.LabelColumn = "text", true, f.roles.Label
 	c := fromTokens(f.rows, f.rows.column("sentence"), f.rows.column("document"), a, o)
 	c.roles.Text, c.tokenFiles = f.roles.Text, f.tables
@@ -216,7 +215,7 @@ func (c *Corpus) TokenRows() (Rows, bool) {
 		return Rows{}, false
 	}
 	rows := c.tokenRows
-	return Rows{Len: len(rows.texts), Columns: rows.names, Cells: rows.cells, Place: rows.place, Sequence: "sentence", Document: "document"}, true
+	return Rows{Len: len(rows.texts), Columns: rows.names, Cells: rows.cells, Place: rows.place, Numeric: rows.numeric, Sequence: "sentence", Document: "document"}, true
 }
 
 // IsCoNLL reports whether all the corpus was read from CoNLL files.

@@ -27,6 +27,7 @@ type column struct {
 	name     string
 	ofTokens bool
 	cells    []string
+	numerals func(name string) []string
 	place    func(row int) string
 	numeric  []float64
 	truth    []float64
@@ -52,17 +53,17 @@ func (w *world) column(n *node) *column {
 
 func (w *world) findColumn(n *node) *column {
 	if n.args[0].kind() == tokenSort {
-		if c := w.columnOf(columnKey{n.text, true}, w.docs.TokenColumn, w.docs.TokenPlace); c != nil {
+		if c := w.columnOf(columnKey{n.text, true}, w.docs.TokenColumn, w.docs.TokenNumerals, w.docs.TokenPlace); c != nil {
 			return c
 		}
 	}
-	return w.columnOf(columnKey{n.text, false}, w.docs.Column, w.docs.Place)
+	return w.columnOf(columnKey{n.text, false}, w.docs.Column, w.docs.Numerals, w.docs.Place)
 }
 
-func (w *world) columnOf(key columnKey, read func(name string) ([]string, bool), place func(row int) string) *column {
+func (w *world) columnOf(key columnKey, read func(name string) ([]string, bool), numerals func(name string) []string, place func(row int) string) *column {
 	if w.columns[key] == nil {
 		if cells, ok := read(key.name); ok {
-			w.columns[key] = &column{name: key.name, ofTokens: key.ofTokens, cells: cells, place: place}
+			w.columns[key] = &column{name: key.name, ofTokens: key.ofTokens, cells: cells, numerals: numerals, place: place}
 		}
 	}
 	return w.columns[key]
@@ -121,7 +122,7 @@ func (w *world) presentKeys(c *column, use place) [][]string {
 // numbers reads the column as numbers, with NaN for a missing one.
 func (c *column) numbers(use place) []float64 {
 	if c.numeric == nil {
-		cells := slices.Clone(c.cells)
+		cells := slices.Clone(c.numerals(c.name))
 		for row, cell := range cells {
 			if cell != "" && '0' <= cell[0] && cell[0] <= '9' {
 				continue

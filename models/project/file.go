@@ -49,7 +49,7 @@ func fileOf(t *table.Table, classes []string, cfg Config) (*File, error) {
 	if t.Len() == 0 {
 		return nil, fmt.Errorf("%s: there are no rows", t.Path)
 	}
-	f := &File{Input: Input{Rows: corpus.Rows{Len: t.Len(), Columns: t.Columns, Cells: t.Cells, Place: t.Place}}}
+	f := &File{Input: Input{Rows: corpus.Rows{Len: t.Len(), Columns: slices.Clone(t.Columns), Cells: t.Cells, Place: t.Place, Numeric: t.Numeric}}}
 	columns, err := f.findClasses(classes)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Path, err)
@@ -133,7 +133,7 @@ func (f *File) parse(columns []int, logits bool) error {
 	var cells [][]string
 	for _, column := range columns {
 		if column >= 0 {
-			cells = append(cells, f.Cells[column])
+			cells = append(cells, f.Numerals(column))
 		}
 	}
 	values, bad := table.ParseFloats(cells)

@@ -142,6 +142,12 @@ func (m *model) subset(rows []int) (sample *model, err error) {
 	sample = &model{Input: m.Input, Config: m.Config, history: &history{}}
 	sample.Len, sample.P, sample.Cells = len(rows), nil, nil
 	sample.Place = func(row int) string { return m.place(rows[row]) }
+	sample.Numeric = func(column string) []bool {
+		if m.Numeric == nil || m.Numeric(column) == nil {
+			return nil
+		}
+		return gather.At(m.Numeric(column), rows)
+	}
 	for _, row := range rows {
 		sample.P = append(sample.P, m.row(row)...)
 	}

@@ -84,7 +84,7 @@ func (marks decimalMarks) check(t *table.Table, matters func(column string) bool
 		if !matters(name) {
 			continue
 		}
-		mark := table.MarkOf(t.Cells[c])
+		mark := table.MarkOf(table.Numerals(t.Cells[c], t.Numeric(name)))
 		if marks[name] = cmp.Or(marks[name], mark); mark != table.NoMark && mark != marks[name] {
 			return table.Uneven(t.Place(0), "the column %.60q may have another decimal mark", name)
 		}

@@ -114,6 +114,16 @@ func (all chains) cells(column int) []string {
 	return slices.Concat(parts...)
 }
 
+// numeric marks the cells that their files hold as numbers.
+func (all chains) numeric(column int) (marks []bool) {
+	draws := 0
+	for _, c := range all {
+		own, more := c.Numeric(c.Columns[column]), c.Len()-c.skipped
+		marks, draws = table.AppendNumeric(marks, draws, own[min(c.skipped, len(own)):], more), draws+more
+	}
+	return marks
+}
+
 // typed is cells with their types.
 func (all chains) typed(column int) table.Typed {
 	parts := make([]table.Typed, len(all))
@@ -127,16 +137,23 @@ func (all chains) typed(column int) table.Typed {
 func (all chains) columns() ([]Column, error) {
 	names := all[0].Columns
 	cells, columns := make([][]string, len(names)), make([]Column, len(names))
+	numerals, numeric := make([][]string, len(names)), make([][]bool, len(names))
 	for i := range names {
-		cells[i] = all.cells(i)
+		cells[i], numeric[i] = all.cells(i), all.numeric(i)
+		numerals[i] = table.Numerals(cells[i], numeric[i])
 	}
-	values, bad := table.ParseFloats(cells)
+	values, bad := table.ParseFloats(numerals)
 	for i, name := range names {
 		if row := bad[i]; row >= 0 {
 			if 2*floats.Count(math.IsNaN, values[i]) < len(values[i]) {
 				return nil, fmt.Errorf("%s: column %q holds %.40q, where a number is needed; mend or remove the row", all.place(row), name, cells[i][row])
 			}
 			values[i] = nil
+		}
+		for row, isNumber := range numeric[i] {
+			if !isNumber {
+				cells[i][row] = numerals[i][row] // which ParseFloats may have respelt
+			}
 		}
 		columns[i] = Column{name, cells[i], values[i]}
 	}

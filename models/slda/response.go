@@ -111,7 +111,7 @@ func (c column) mostlyNumbers() bool {
 }
 
 func (c column) numbers(hint string) (*response, error) {
-	values, bad := table.ParseNumbers(c.cells)
+	values, bad := table.ParseNumbers(c.docs.Numerals(c.name))
 	if bad < 0 {
 		bad = slices.IndexFunc(values, func(v float64) bool { return math.Abs(v) > largestNumber })
 	}
