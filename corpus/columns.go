@@ -49,6 +49,11 @@ func (docs *documents) addTexts(texts []string) {
 	}
 }
 
+// startAfter lets go of the rows, which end so many documents, and keeps the columns.
+func (docs *documents) startAfter(before int) {
+	docs.before, docs.texts, docs.names, docs.cells = before, nil, slices.Clip(docs.names), make([][]string, len(docs.names))
+}
+
 func (docs *documents) column(name string) []string {
 	switch i := table.Index(docs.names, name); {
 	case i < 0:

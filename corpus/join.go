@@ -3,7 +3,6 @@ package corpus
 import (
 	"errors"
 	"slices"
-	"strconv"
 )
 
 // Join returns the documents of several corpora as one, in order. They keep their tokens, their
@@ -25,19 +24,17 @@ func Join(first *Corpus, rest ...*Corpus) (*Corpus, error) {
 		}
 		return finish(concatenate(rows), first.analyzer, o)
 	}
-	var sentence, document []string
+	var g groups
+	tokens := 0
 	for _, c := range parts {
 		rows = append(rows, c.rowForEachToken())
 		for d := range c.Len() {
-			start, end := c.Span(d)
-			document = append(document, slices.Repeat([]string{strconv.Itoa(len(document))}, end-start)...)
-			for start < end {
-				_, next := c.Sentence(start)
-				sentence, start = append(sentence, slices.Repeat([]string{strconv.Itoa(len(sentence))}, next-start)...), next
-			}
+			g.appendDocument(c, d, tokens+int(c.starts[d]))
 		}
+		tokens += len(c.tokenForms)
 	}
-	return fromTokens(concatenate(rows), sentence, document, parts[precut].analyzer, o), nil
+	g.begin(tokens, true, true)
+	return fromTokens(concatenate(rows), g, parts[precut].analyzer, o), nil
 }
 
 // rowForEachToken gives the tokens of raw text the cells of their documents.

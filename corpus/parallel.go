@@ -2,7 +2,8 @@ package corpus
 
 import (
 	"runtime"
-	"sync"
+
+	"github.com/regbayes/regbayes/internal/parallel"
 )
 
 // A block is a run of consecutive texts.
@@ -26,13 +27,11 @@ func cut(texts []string, threads int) []block {
 	return blocks
 }
 
-// inParallel calls work on all the blocks at once, and waits.
+// inParallel calls work for each block, on a thread of its own.
 func inParallel(blocks []block, work func(i int, b block)) {
-	var group sync.WaitGroup
-	for i, b := range blocks {
-		group.Go(func() { work(i, b) })
-	}
-	group.Wait()
+	team := parallel.NewTeam(max(len(blocks), 1))
+	defer team.Close()
+	team.Each(len(blocks), func(_, i int) { work(i, blocks[i]) })
 }
 
 func totalBytes(texts []string) int64 {

@@ -67,8 +67,8 @@ func (r *reader) add(t *table.Table, o Options) error {
 	if t.Len() == 0 {
 		return nil
 	}
-	if word := wordColumn(t, o); word >= 0 {
-		return r.tokens.add(t, word, o)
+	if l := layoutOf(t, o); l.word >= 0 {
+		return r.tokens.add(t, l, o)
 	}
 	text, err := textColumn(t, o)
 	if err != nil {
@@ -103,15 +103,15 @@ func (r *reader) warn(warning string) {
 func (r *reader) take(o Options) (*Corpus, error) {
 	docs := r.documents
 	switch {
-	case r.tokens.tables != nil && r.firstRaw != "":
-		return nil, fmt.Errorf("%s holds tokens and %s holds raw text; give files of one kind", r.tokens.tables[0].Path, r.firstRaw)
-	case r.tokens.tables != nil:
-		return r.tokens.corpus(r.analyzer, o)
+	case r.tokens.first != "" && r.firstRaw != "":
+		return nil, fmt.Errorf("%s holds tokens and %s holds raw text; give files of one kind", r.tokens.first, r.firstRaw)
+	case r.tokens.first != "":
+		return r.tokens.take(r.analyzer, o)
 	case len(docs.texts) == 0:
 		return nil, fmt.Errorf("%s: there are no documents", table.Name(r.paths...))
 	}
 	docs.origin, r.tables = originOf(r.tables), nil
-	r.before, r.texts, r.names, r.cells = r.before+len(r.texts), nil, slices.Clip(r.names), make([][]string, len(r.names))
+	r.startAfter(r.before + len(r.texts))
 	return finish(docs, r.analyzer, o)
 }
 

@@ -58,7 +58,7 @@ func FromRows(rows Rows, o Options) (*Corpus, error) {
 		return finish(docs, a, o)
 	}
 	a.precut = true
-	return fromTokens(docs, docs.column(rows.Sequence), docs.column(cmp.Or(rows.Document, rows.Sequence)), a, o), nil
+	return fromTokens(docs, groupsOf(docs.column(rows.Sequence), docs.column(cmp.Or(rows.Document, rows.Sequence))), a, o), nil
 }
 
 // Numerals returns a column as [Corpus.Numerals] does.
@@ -103,25 +103,14 @@ func trimmed(cells []string) []string {
 	return cells
 }
 
-// fromTokens builds a corpus from a row for each token, and the cells that group the rows.
-func fromTokens(tokens documents, sentence, document []string, a *analyzer, o Options) *Corpus {
+// fromTokens builds a corpus from a row for each token.
+func fromTokens(tokens documents, g groups, a *analyzer, o Options) *Corpus {
 	n := len(tokens.texts)
-	c := &Corpus{tokenRows: &tokens, analyzer: a, threads: o.Threads, tokenForms: make([]int32, n), tokenWords: make([]Word, n)}
+	c := &Corpus{tokenRows: &tokens, analyzer: a, threads: o.Threads, starts: g.documents, tokenForms: make([]int32, n), tokenWords: make([]Word, n)}
 	var forms interner
-	var sentences []int32
-	var inSentence, inDocument string
 	for i, text := range tokens.texts {
 		c.tokenForms[i], _ = forms.add(text)
-		newDocument := i == 0 || cmp.Or(document[i], inDocument) != inDocument
-		if newDocument {
-			c.starts = append(c.starts, int32(i))
-		}
-		if newDocument || cmp.Or(sentence[i], inSentence) != inSentence {
-			sentences = append(sentences, int32(i))
-		}
-		inSentence, inDocument = cmp.Or(sentence[i], inSentence), cmp.Or(document[i], inDocument)
 	}
-	c.starts, sentences = append(c.starts, int32(n)), append(sentences, int32(n))
 	c.forms = forms.strings()
 	c.findWords()
 	for i, form := range c.tokenForms {
@@ -131,14 +120,14 @@ func fromTokens(tokens documents, sentence, document []string, a *analyzer, o Op
 	c.findKeyColumns(o)
 	tokens.findKeyColumns(o)
 	c.spellings = sync.OnceValue(c.findSpellings)
-	c.sentenceStarts = func() []int32 { return sentences }
+	c.sentenceStarts = func() []int32 { return g.sentences }
 	c.counterparts = sync.OnceValue(c.findCounterparts)
 	return c
 }
 
 // gather joins runs of rows into documents, which take the cells of their first rows.
 func (docs *documents) gather(starts []int32) documents {
-	joined := documents{roles: docs.roles, names: docs.names, untrimmed: true, cells: make([][]string, len(docs.names))}
+	joined := documents{roles: docs.roles, before: docs.before, names: docs.names, untrimmed: true, cells: make([][]string, len(docs.names))}
 	firsts := starts[:len(starts)-1]
 	joined.origin = originAt(docs.origin, firsts)
 	for d, start := range firsts {
@@ -155,14 +144,8 @@ func (docs *documents) gather(starts []int32) documents {
 	return joined
 }
 
-// TokenColumns returns the names of the columns that have a cell for every token. Only a corpus
-// whose rows are tokens has any.
-func (c *Corpus) TokenColumns() []string {
-	if c.tokenRows == nil {
-		return nil
-	}
-	return slices.Clip(c.tokenRows.names)
-}
+// Precut reports whether each token came as a row, so that the words of a rule are split only at white space.
+func (c *Corpus) Precut() bool { return c.tokenRows != nil }
 
 // TokenColumn is like [Corpus.Column], with a cell for every token.
 func (c *Corpus) TokenColumn(name string) ([]string, bool) {

@@ -42,5 +42,5 @@ func TestRowsNeedNoText(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, 3, c.Len())
 	require.Empty(t, c.Tokens())
-	require.Empty(t, c.TokenColumns())
+	require.False(t, c.Precut())
 }

@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"errors"
-	"strconv"
 
 	"github.com/regbayes/regbayes/internal/gather"
 )
@@ -17,16 +16,21 @@ func (c *Corpus) Subset(chosen []int) (*Corpus, error) {
 	if c.tokenRows == nil {
 		return finish(c.pick(chosen), c.analyzer, o)
 	}
+	rows, g := c.tokenRowsOf(chosen)
+	return fromTokens(rows, g, c.analyzer, o), nil
+}
+
+// tokenRowsOf returns the rows of some documents' tokens, grouped as they are here.
+func (c *Corpus) tokenRowsOf(chosen []int) (rows documents, g groups) {
 	var tokens []int
-	var sentence, document []string
-	for i, d := range chosen {
-		start, end := c.Span(d)
-		for token := start; token < end; token++ {
-			first, _ := c.Sentence(token)
-			tokens, sentence, document = append(tokens, token), append(sentence, strconv.Itoa(first)), append(document, strconv.Itoa(i))
+	for _, d := range chosen {
+		g.appendDocument(c, d, len(tokens))
+		for token, end := c.Span(d); token < end; token++ {
+			tokens = append(tokens, token)
 		}
 	}
-	return fromTokens(c.tokenRows.pick(tokens), sentence, document, c.analyzer, o), nil
+	g.begin(len(tokens), true, true)
+	return c.tokenRows.pick(tokens), g
 }
 
 func (docs *documents) pick(rows []int) documents {

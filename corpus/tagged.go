@@ -8,7 +8,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/regbayes/regbayes/internal/table"
 )
@@ -19,6 +18,7 @@ const TagColumn = "tag"
 // tokenFiles gathers files of tokens into rows with the columns text, tag, sentence and document,
 // beside the files' own.
 type tokenFiles struct {
+	first                string // the first one's path
 	rows                 documents
 	tables               []*table.Table
 	origins              []int // each token's row, numbered through the tables
@@ -27,48 +27,7 @@ type tokenFiles struct {
 	roles                Roles
 }
 
-// firstOf returns the index of the first of the names that is a column, or −1.
-func firstOf(columns []string, names ...string) int {
-	for _, name := range names {
-		if i := table.Index(columns, name); i >= 0 {
-			return i
-		}
-	}
-	return -1
-}
-
-// wordColumn returns the column of a table's tokens, or −1 if its rows are raw text.
-func wordColumn(t *table.Table, o Options) int {
-	names := append([]string{o.Fitted.Text}, table.WordColumns...)
-	if o.TextColumn != "" {
-		names = []string{o.TextColumn}
-	}
-	word := firstOf(t.Columns, names...)
-	switch {
-	case t.CoNLL != nil:
-		return max(word, 0)
-	case !o.Tagged || word < 0:
-		return -1
-	case table.Index(table.WordColumns[:2], t.Columns[word]) >= 0 || holdsLists(t.Cells[word]):
-		return word
-	}
-	phrases := 0
-	for _, cell := range t.Cells[word] {
-		if strings.Contains(strings.TrimSpace(cell), " ") {
-			phrases++
-		}
-	}
-	if 4*phrases > t.Len() || firstOf(t.Columns, slices.Concat(table.SentenceColumns, table.TagColumns)...) < 0 {
-		return -1
-	}
-	return word
-}
-
-func holdsLists(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return !strings.HasPrefix(cell, "[") || !strings.HasSuffix(cell, "]") })
-}
-
-func (f *tokenFiles) add(t *table.Table, word int, o Options) error {
+func (f *tokenFiles) add(t *table.Table, l tokenLayout, o Options) error {
 	if o.TextColumn != "" {
 		if _, err := t.Require(o.TextColumn); err != nil {
 			return err
@@ -77,15 +36,12 @@ func (f *tokenFiles) add(t *table.Table, word int, o Options) error {
 	if err := checkNamedColumns(t.Columns, o); err != nil {
 		return fmt.Errorf("%s: %w", t.Path, err)
 	}
-	tag := firstOf(t.Columns, append([]string{o.LabelColumn, o.Fitted.Label}, table.TagColumns...)...)
-	if last := len(t.Columns) - 1; tag < 0 && t.CoNLL != nil && len(o.Columns) == 0 && last != word {
-		tag = last
-	}
-	cells, origins, err := spread(t, word, tag)
+	word, tag := l.word, l.tag
+	cells, origins, err := spread(t, l)
 	if err != nil {
 		return err
 	}
-	sentence, document := f.number(t, origins, holdsLists(t.Cells[word]))
+	sentence, document := f.number(t, l, origins)
 	f.rows.addCells("text", cells[word], true)
 	f.rows.addCells("sentence", sentence, false)
 	f.rows.addCells("document", document, false)
@@ -106,14 +62,15 @@ func (f *tokenFiles) add(t *table.Table, word int, o Options) error {
 	for _, row := range origins {
 		f.origins = append(f.origins, f.read+row)
 	}
-	f.tables, f.read, t.Cells = append(f.tables, t), f.read+t.Len(), nil
+	f.first, f.tables, f.read, t.Cells = cmp.Or(f.first, t.Path), append(f.tables, t), f.read+t.Len(), nil
 	return nil
 }
 
 // spread returns each column's cell for every token, and every token's row. A row holds a token, or
 // a sentence's as a list.
-func spread(t *table.Table, word, tag int) (cells [][]string, origins []int, err error) {
-	if t.CoNLL != nil || !holdsLists(t.Cells[word]) {
+func spread(t *table.Table, l tokenLayout) (cells [][]string, origins []int, err error) {
+	word, tag := l.word, l.tag
+	if !l.lists {
 		for row := range t.Len() {
 			origins = append(origins, row)
 		}
@@ -142,30 +99,16 @@ func spread(t *table.Table, word, tag int) (cells [][]string, origins []int, err
 }
 
 // number numbers each token's sentence and document.
-func (f *tokenFiles) number(t *table.Table, origins []int, lists bool) (sentence, document []string) {
-	newSentence, newDocument := changes(t, table.SentenceColumns), changes(t, table.DocumentColumns)
-	switch {
-	case t.CoNLL != nil:
-		if newSentence = among(t.CoNLL.Sentences); t.CoNLL.Documents != nil {
-			newDocument = among(t.CoNLL.Documents)
-		}
-	case lists:
-		newSentence = func(int) bool { return true }
-	case newSentence == nil: // an empty row ends one
-		newSentence = func(row int) bool { return t.Line(row) > t.Line(row-1)+1 }
-	}
-	if newDocument == nil {
-		newDocument = newSentence
-	}
+func (f *tokenFiles) number(t *table.Table, l tokenLayout, origins []int) (sentence, document []string) {
+	sentences, documents := l.starts(t)
 	var inSentence, inDocument string
 	for i, row := range origins {
-		newRow := i > 0 && row != origins[i-1]
-		begins := i == 0 || newRow && newDocument(row)
-		if begins {
+		newSentence, newDocument := passes(&sentences, row), passes(&documents, row) || i == 0
+		if newDocument {
 			f.documents++
 			inDocument = strconv.Itoa(f.documents)
 		}
-		if begins || newRow && newSentence(row) {
+		if newDocument || newSentence {
 			f.sentences++
 			inSentence = strconv.Itoa(f.sentences)
 		}
@@ -174,38 +117,18 @@ func (f *tokenFiles) number(t *table.Table, origins []int, lists bool) (sentence
 	return sentence, document
 }
 
-// changes reports the rows where a column takes a new value; a blank cell stands for the one above it.
-// It is nil without such a column.
-func changes(t *table.Table, names []string) func(row int) bool {
-	column := firstOf(t.Columns, names...)
-	if column < 0 {
-		return nil
-	}
-	var rows []int
-	var current string
-	for row, cell := range trimmed(t.Cells[column]) {
-		if cell != "" && cell != current {
-			rows, current = append(rows, row), cell
-		}
-	}
-	return among(rows)
-}
-
-func among(sorted []int) func(row int) bool {
-	return func(row int) bool {
-		_, found := slices.BinarySearch(sorted, row)
-		return found
-	}
-}
-
-func (f *tokenFiles) corpus(a *analyzer, o Options) (*Corpus, error) {
+// take is [reader.take] for tokens.
+func (f *tokenFiles) take(a *analyzer, o Options) (*Corpus, error) {
 	if len(f.origins) == 0 {
-		return nil, fmt.Errorf("%s: there are no tokens", f.tables[0].Path)
+		return nil, fmt.Errorf("%s: there are no tokens", f.first)
 	}
-	f.rows.origin = originAt(originOf(f.tables), f.origins)
-	f.rows.roles.Text, a.precut, o.LabelColumn = "text", true, f.roles.Label
-	c := fromTokens(f.rows, f.rows.column("sentence"), f.rows.column("document"), a, o)
+	rows := f.rows
+	rows.origin = originAt(originOf(f.tables), f.origins)
+	rows.roles.Text, a.precut, o.LabelColumn = "text", true, f.roles.Label
+	c := fromTokens(rows, groupsOf(rows.column("sentence"), rows.column("document")), a, o)
 	c.roles.Text, c.tokenFiles = f.roles.Text, f.tables
+	f.rows.startAfter(f.documents)
+	f.tables, f.origins, f.read = nil, nil, 0
 	return c, nil
 }
 
@@ -232,7 +155,7 @@ func (c *Corpus) WriteCoNLL(w io.Writer, tags []string) error {
 	out := bufio.NewWriter(w)
 	if c.IsCoNLL() {
 		for i, t := range c.tokenFiles {
-			if i > 0 {
+			if t.CoNLL.Above == 0 && c.before+i > 0 {
 				fmt.Fprintln(out) // or a sentence could run on from the file before
 			}
 			t.WriteCoNLL(out, tags)

@@ -54,7 +54,7 @@ func newGazetteer(entries []string) *gazetteer {
 
 // find appends every match, and marks the entries that occur.
 func (g *gazetteer) find(found []span, x *lexicon, occurs []bool) []span {
-	r := reading{x.docs.Settings(), x.docs.TokenColumns() != nil, x.asWritten}
+	r := reading{x.docs.Settings(), x.docs.Precut(), x.asWritten}
 	if r.onlyLowersASCII() {
 		found = g.plain().find(found, x, occurs)
 	}

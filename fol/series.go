@@ -13,12 +13,16 @@ func (r *Rules) RowByRow() bool {
 	return !rated && !solved && r.Local()
 }
 
-// Local reports whether each rule's formula looks at one document at a time.
+// Local reports whether each rule's formula looks at one document at a time, and at no tags but those of
+// one token or of two neighbours.
 func (r *Rules) Local() bool {
 	var faults faults
 	x, local := newExpander(r, anyTags), !slices.ContainsFunc(Join(r).parts, func(p part) bool { return p.Predicates != nil })
 	for _, s := range r.declarations(x, &faults).rules {
-		faults.attempt(func() { local = local && staysInDocument(x.formula(s.formula)) })
+		faults.attempt(func() {
+			formula := x.formula(s.formula)
+			local = local && staysInDocument(formula) && chainsTags(formula)
+		})
 	}
 	return local && faults == nil
 }
@@ -34,6 +38,37 @@ func staysInDocument(formula *node) bool {
 		return false
 	}
 	return body.find(func(n *node) bool { return n.isQuantifier() && (len(n.args) == 1 || n.variable.sort == documentSort) }) == nil
+}
+
+// chainsTags reports whether a grounding's tags are at most those of two neighbours. More may be left
+// to mean field, whose answer for a sentence depends on the others that it is solved with.
+func chainsTags(formula *node) bool {
+	for formula.op == "forall" {
+		formula = formula.args[0]
+	}
+	isTag := func(n *node) bool { return n.isAtom() && unknownOfAtom[n.text] == UnknownTags }
+	atoms, quantifiers := atomsOf(formula)
+	var offsets []float64
+	for _, atom := range atoms {
+		if isTag(atom) {
+			offsets = append(offsets, offsetOf(atom.args[0]))
+		}
+	}
+	inner := slices.ContainsFunc(quantifiers, func(q *node) bool { return q.find(isTag) != nil })
+	return !inner && (len(offsets) < 2 || slices.Max(offsets)-slices.Min(offsets) <= 1)
+}
+
+// offsetOf returns how far a token such as i - 1 lies from its variable, or NaN if the text does not say.
+func offsetOf(token *node) float64 {
+	switch {
+	case token.op == opVariable:
+		return 0
+	case token.op == "+" && token.args[1].op == opNumber:
+		return offsetOf(token.args[0]) + token.args[1].number
+	case token.op == "-" && token.args[1].op == opNumber:
+		return offsetOf(token.args[0]) - token.args[1].number
+	}
+	return math.NaN()
 }
 
 // A Series gathers the warnings of rules that are bound to one batch of the data after another, so that

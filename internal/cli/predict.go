@@ -116,19 +116,27 @@ func (p *predict) runTopics(ctx context.Context, r *predictResult, folder string
 		return fmt.Errorf("%s: holds topics, and --student is for a classifier or a tagger; leave it out", folder)
 	}
 	streams := t.options.Rules == nil // rules tie the documents together
-	return p.writeTable(ctx, r, data, t.model.ReadOptions(), streams, func() predictor { return t.model.predictor(t.options) })
+	return p.writeTable(ctx, r, reading{data: data, fitted: t.model.ReadOptions(), streams: streams}, func() predictor { return t.model.predictor(t.options) })
+}
+
+// A reading says how a model takes its data.
+type reading struct {
+	data    []string
+	fitted  corpus.Options
+	streams bool
+	columns []string // that its rules read
 }
 
 // writeTable works batch by batch if the model streams and the data allows.
-func (p *predict) writeTable(ctx context.Context, r *predictResult, data []string, fitted corpus.Options, streams bool, start func() predictor) error {
-	options := p.dataOptions(fitted)
+func (p *predict) writeTable(ctx context.Context, r *predictResult, in reading, start func() predictor) error {
+	options := p.dataOptions(in.fitted)
 	whole := func() error {
-		return p.writeBatches(ctx, r, start(), func(yield func(*corpus.Corpus, error) bool) { yield(corpus.ReadAll(data, options)) })
+		return p.writeBatches(ctx, r, start(), func(yield func(*corpus.Corpus, error) bool) { yield(corpus.ReadAll(in.data, options)) })
 	}
-	if !streams {
+	if !in.streams {
 		return whole()
 	}
-	return p.orWhole(p.writeBatches(ctx, r, start(), corpus.Batches(data, options)), data, whole)
+	return p.orWhole(p.writeBatches(ctx, r, start(), corpus.Batches(in.data, options, in.columns...)), in.data, whole)
 }
 
 // A predictor runs a model on one batch of documents after another.

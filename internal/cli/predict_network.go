@@ -16,7 +16,8 @@ func (p *predict) runNetwork(ctx context.Context, r *predictResult, kind network
 		return err
 	}
 	options.Student = p.student
-	return p.writeTable(ctx, r, data, model.Options(), model.Streams(options), func() predictor {
+	columns, streams := model.Streams(options)
+	return p.writeTable(ctx, r, reading{data, model.Options(), streams, columns}, func() predictor {
 		options.Series = &neural.Series{}
 		return func(ctx context.Context, docs *corpus.Corpus) (predicted, error) {
 			answers, err := model.Predict(ctx, docs, options)

@@ -81,7 +81,7 @@ func (p *projection) run(ctx context.Context, path string) error {
 	}
 	p.config.Options = p.options
 	whole := func() error { return p.runWhole(ctx, path, rules, out) }
-	if p.sequence != "" || p.page != "" || !rules.RowByRow() {
+	if p.page != "" || !rules.RowByRow() {
 		err = whole()
 	} else {
 		err = p.orWhole(p.stream(ctx, path, rules, out), []string{path}, whole)
@@ -96,7 +96,8 @@ func (p *projection) stream(ctx context.Context, path string, rules *fol.Rules, 
 	var s *project.Summary
 	out.Seconds.Read = out.lap()
 	if err := p.write(func(w io.Writer, _ table.Format) (err error) {
-		s, err = project.Stream(ctx, w, cmp.Or(p.path, ".csv"), path, p.classes, rules, p.config)
+		from := project.Source{Path: path, Classes: p.classes, Sequence: p.sequence, Document: p.document}
+		s, err = project.Stream(ctx, w, cmp.Or(p.path, ".csv"), from, rules, p.config)
 		return err
 	}); err != nil {
 		return err

@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"slices"
 
 	"github.com/regbayes/regbayes/corpus"
 	"github.com/regbayes/regbayes/internal/table"
@@ -15,7 +16,7 @@ type Rows struct {
 	// Fill writes a row's cells after its id. It must be safe for concurrent use.
 	Fill func(t *table.Writer, row int)
 
-	verbatim func(io.Writer) error // if set, it writes what is no table, in place of all the above
+	verbatim func(io.Writer) error // if set, it writes what is no table, and Columns only tell its layouts apart
 }
 
 // A DocumentTable has rows about documents, and is written batch by batch.
@@ -24,6 +25,7 @@ type DocumentTable struct {
 	format     table.Format
 	writer     *table.Writer
 	numericIDs bool
+	columns    []string // of the first batch
 }
 
 // WriteDocuments writes a table whose batches come from fill.
@@ -37,6 +39,11 @@ func WriteDocuments(w io.Writer, format table.Format, fill func(*DocumentTable) 
 
 // Add writes a batch. Ids that are all numbers stay numbers.
 func (t *DocumentTable) Add(docs *corpus.Corpus, rows Rows) error {
+	if t.columns == nil {
+		t.columns = rows.Columns
+	} else if !slices.Equal(rows.Columns, t.columns) {
+		return table.Uneven(docs.Place(0), "the output would need other columns")
+	}
 	if rows.verbatim != nil {
 		return rows.verbatim(t.out)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/regbayes/regbayes/corpus"
 	"github.com/regbayes/regbayes/internal/table"
@@ -76,25 +77,30 @@ func Entities(p *neural.Prediction) Rows {
 
 // CoNLL has a line for each token, whatever the table's format.
 func CoNLL(p *neural.Prediction, docs *corpus.Corpus) Rows {
-	return Rows{verbatim: func(w io.Writer) error { return docs.WriteCoNLL(w, p.Tags()) }}
+	columns := []string{"word", "label"}
+	if _, tagged := docs.TokenColumn(corpus.TagColumn); docs.IsCoNLL() {
+		columns = []string{"line", "label"}
+	} else if tagged {
+		columns = []string{"word", "tag", "label"}
+	}
+	return Rows{Columns: columns, verbatim: func(w io.Writer) error { return docs.WriteCoNLL(w, p.Tags()) }}
 }
 
-// Tokens has a row for each token, with its own tag if it has one, and the tagger's as its label.
+// Tokens has a row for each token of [corpus.Corpus.TokenRows], with its own tag if it has one, and the tagger's as its label.
 func Tokens(p *neural.Prediction, docs *corpus.Corpus) Rows {
 	tags, columns := p.Tags(), []string{"id", "sentence", "word", "label", "probability"}
 	own, tagged := docs.TokenColumn(corpus.TagColumn)
 	if tagged {
 		columns = slices.Insert(columns, slices.Index(columns, "label"), "tag")
 	}
-	documents, sentences := make([]int, len(tags)), make([]int, len(tags))
-	for token, sentence := 0, 0; token < len(tags); token++ {
-		if start, _ := docs.Sentence(token); start == token {
-			sentence++
-		}
-		documents[token], sentences[token] = docs.DocumentOf(token), sentence
+	sentences, _ := docs.TokenColumn("sentence")
+	documents := make([]int, len(tags))
+	for token := range documents {
+		documents[token] = docs.DocumentOf(token)
 	}
 	return Rows{Columns: columns, Documents: documents, Fill: func(t *table.Writer, token int) {
-		t.Int(sentences[token])
+		sentence, _ := strconv.Atoi(sentences[token]) // the reader numbered them
+		t.Int(sentence)
 		if t.Text(docs.Forms()[docs.Form(token)]); tagged {
 			t.Text(own[token])
 		}

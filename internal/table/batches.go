@@ -31,22 +31,31 @@ func Uneven(place, format string, args ...any) error {
 var errStopped = errors.New("the batches are no longer wanted")
 
 // Batches yields the rows that [Read] would return, in constant memory. A batch has the columns of
-// those before it, and then any new ones. Workbooks, Parquet, JSON arrays and CoNLL files come as one batch.
+// those before it, and then any new ones. Workbooks and JSON arrays come as one batch.
 func Batches(path string, o Options) iter.Seq2[*Table, error] {
 	o.batchBytes, o.batchLines = BatchBytes, BatchLines
 	return parallel.Ahead(func(yield func(*Table, error) bool) {
 		var columns []string
+		var h holder
 		o := o
 		o.each = func(t *Table) bool {
-			columns = t.arrange(columns)
-			return yield(t, nil)
+			if columns = t.arrange(columns); o.Cut != nil && t.CoNLL == nil {
+				t = h.release(h.join(t), o.Cut)
+			}
+			return t == nil || yield(t, nil)
 		}
 		if last, err := Read(path, o); err == nil {
-			o.each(last)
+			last.arrange(columns)
+			yield(h.join(last), nil)
 		} else if !errors.Is(err, errStopped) {
 			yield(nil, err)
 		}
 	})
+}
+
+// fills reports whether so many bytes and rows make a batch that a reader should hand over.
+func (o Options) fills(bytes int64, rows int) bool {
+	return o.each != nil && (bytes >= int64(o.batchBytes) || rows >= o.batchLines)
 }
 
 // arrange puts the given columns first, empty where the table lacks them, and returns all the names.
@@ -79,13 +88,24 @@ var startsJSONArray = regexp.MustCompile(`^\s*\[\s*\{`)
 type batcher struct {
 	*textReader
 	parse      parser
-	head, text string // text starts with head
-	start      int    // where the new rows begin in text; 0 until the first piece is parsed
+	rowEnd     func(text string) int // of the last whole row, or 0
+	head, text string                // text starts with head
+	start      int                   // where the new rows begin in text; 0 until the first piece is parsed
 }
 
 // readBatches gives o.each all the batches but the last, which it returns.
-func readBatches(r *textReader, parse parser, o Options) (*Table, error) {
-	b := &batcher{textReader: r, parse: parse}
+func readBatches(s *Source, parse parser, holdsTokens func(top string) bool, o Options) (*Table, error) {
+	r, err := s.textReader(o.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	b := &batcher{textReader: r, parse: parse, rowEnd: lastRowEnd}
+	if b.text, err = r.readOnto("", conllSampleBytes); err != nil {
+		return nil, err
+	}
+	if holdsTokens(withLineFeeds(b.text)) {
+		return b.conllBatches(o)
+	}
 	for size := 1; ; {
 		end, err := b.nextEnd(size*o.batchBytes, size*o.batchLines)
 		if err != nil {
@@ -95,7 +115,7 @@ func readBatches(r *textReader, parse parser, o Options) (*Table, error) {
 		if err != nil || end == len(b.text) {
 			return t, err
 		}
-		if t.Len() == 0 || b.start == 0 && (t.CoNLL != nil || o.Whole != nil && o.Whole(t)) {
+		if t.Len() == 0 {
 			size *= 2
 			continue
 		}
@@ -119,7 +139,7 @@ func (b *batcher) nextEnd(bytes, lines int) (end int, err error) {
 		if b.ended && len(b.text)-b.start <= len(rows)*5/4 {
 			return len(b.text), nil
 		}
-		if end := lastRowEnd(rows); end > 0 && b.start+end < len(b.text) && (b.start > 0 || !startsJSONArray.MatchString(rows)) {
+		if end := b.rowEnd(rows); end > 0 && b.start+end < len(b.text) && (b.start > 0 || !startsJSONArray.MatchString(rows)) {
 			return b.start + end, nil
 		}
 	}

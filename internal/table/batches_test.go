@@ -36,6 +36,8 @@ func TestBatchesHoldWhatReadDoes(t *testing.T) {
 		{"c.csv", "id,text,note\n", []string{"1,a,b", `2,a 5" pipe,b`, ""}, nil},
 		{"a.tsv", "id\ttext\tnote\n0\ta 5\" pipe\tb\n", []string{"1\ta\tb", "2\t\"opens\tb", "3\t\"both\"\tb", "4\tcloses\"\tb"}, []string{"6\ta\tb\tc"}},
 		{"a.jsonl", "", []string{`{"id":1,"text":"a"}`, `{"Text":"\"b, \""}`, `{"note":[1],"id":2}`, ""}, []string{`{"id":`}},
+		{"a.conll", "word tag\n", []string{"a O", `" O`, "b\tB-X", "", ""}, []string{"\xff O"}},
+		{"b.conll", "-DOCSTART- O\n", []string{"a O", "", "\n# id = 1", "-DOCSTART- O"}, nil},
 		{"a.txt", "a first line\n", []string{"a", "", `he said: "b`}, []string{"\xff"}},
 	}
 	folder, cut := t.TempDir(), 0
@@ -49,6 +51,9 @@ func TestBatchesHoldWhatReadDoes(t *testing.T) {
 			path, o := filepath.Join(folder, f.name), Options{Expect: []string{"id", "text"}}
 			require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 			BatchBytes, BatchLines = rapid.IntRange(70, 200).Draw(t, "bytes"), rapid.IntRange(8, 30).Draw(t, "lines")
+			if rapid.Bool().Draw(t, "holds back") && extension(path) != ".conll" {
+				o.Cut = func(t *Table) int { return LastRun(t.Cells[0], nil) }
+			}
 
 			whole, wholeErr := Read(path, o)
 			var got []map[string]string

@@ -23,6 +23,7 @@ var (
 type CoNLL struct {
 	Documents []int // the rows that follow a -DOCSTART- line
 	Sentences []int // the rows that begin a sentence
+	Above     int   // the lines of the file that earlier batches hold
 
 	text   string
 	header int // its line, or 0
@@ -36,22 +37,19 @@ var (
 	conlluHead = []string{"index", "word", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"}
 )
 
-// readCoNLL takes no batches, since the file is written back line for line.
-func readCoNLL(s *Source, o Options) (*Table, error) {
-	o.each = nil
-	return textual(parseCoNLL)(s, o)
-}
-
-// parseCoNLL reads a token a line, with a blank line after each sentence.
-func parseCoNLL(path, text string, o Options) (*Table, error) {
+// parse reads a token a line, with a blank line after each sentence, in the text that follows the top.
+func (top conllTop) parse(path, text string, o Options) (*Table, error) {
 	if err := checkShape(path, lineAt(text, len(text)), 1); err != nil {
 		return nil, err
 	}
-	records, width := conllRecords(text)
-	t := &Table{Path: path, CoNLL: &CoNLL{text: text}, Cells: make([][]string, width)}
+	records, width := conllRecords(text, top.lines)
+	t := &Table{Path: path, CoNLL: &CoNLL{text: text, Above: top.lines}, Cells: make([][]string, width)}
 	header, newSentence, newDocument := o.Columns, true, false
 	if len(header) > 0 && len(header) != width && width > 0 {
 		return nil, fmt.Errorf("%s: has %d columns, but --columns names %d", path, width, len(header))
+	}
+	if top.header && width == len(top.columns) {
+		header = top.columns
 	}
 	for _, r := range records {
 		switch line := strings.Join(r.cells[:min(len(r.cells), 4)], " "); {
@@ -62,7 +60,7 @@ func parseCoNLL(path, text string, o Options) (*Table, error) {
 		case newSentence && (metadata.MatchString(line) || strings.HasPrefix(line, "# ") && len(r.cells) != width):
 		case len(r.cells) != width:
 			return nil, fmt.Errorf("%s:%d: has %d columns, but the other tokens have %d; give each token a line with all its columns", path, r.line, len(r.cells), width)
-		case t.Len() == 0 && t.CoNLL.header == 0 && namesTokens(r.cells, o):
+		case top.lines+t.Len() == 0 && t.CoNLL.header == 0 && namesTokens(r.cells, o):
 			if t.CoNLL.header = r.line; len(header) == 0 {
 				header = r.cells
 			}
@@ -86,12 +84,15 @@ func parseCoNLL(path, text string, o Options) (*Table, error) {
 	if len(header) == 0 {
 		header = conllNames(t.Cells)
 	}
-	return t.named(header, o)
+	if _, err := t.named(header, o); err != nil {
+		return nil, err
+	}
+	return t, top.check(t)
 }
 
 // conllRecords splits every line, and returns the commonest width. Spaces part columns as tabs do,
 // unless that leaves the file ragged: then a token before a tab may hold spaces.
-func conllRecords(text string) (records []record, width int) {
+func conllRecords(text string, above int) (records []record, width int) {
 	for _, tabsOnly := range []bool{false, true} {
 		records = records[:0]
 		widths := map[int]int{}
@@ -99,7 +100,7 @@ func conllRecords(text string) (records []record, width int) {
 			line = strings.Trim(line, " \t\r\n")
 			spaces := !tabsOnly || !strings.Contains(line, "\t")
 			cells := strings.FieldsFunc(line, func(c rune) bool { return c == '\t' || spaces && c == ' ' })
-			records = append(records, record{cells: cells, line: len(records) + 1})
+			records = append(records, record{cells: cells, line: above + len(records) + 1})
 			if n := len(cells); n > 0 && cells[0] != "#" && cells[0] != docStart {
 				if widths[n]++; widths[n] > widths[width] {
 					width = n
@@ -138,13 +139,16 @@ func conllNames(columns [][]string) (names []string) {
 
 var likeTag = regexp.MustCompile(`^([Oo]|[BIESLUbieslu]([-_].+)?|[A-Z][^\p{Ll}]+)$`)
 
+const conllSampleBytes = 1 << 14
+
 // isCoNLL tells tokens from raw text and from tables, in a file whose name leaves that open.
 func isCoNLL(path, text string, o Options) bool {
 	if slices.Contains([]string{".csv", ".json", ".jsonl", ".ndjson"}, extension(path)) {
 		return false
 	}
-	const sampleBytes, manyRows = 1 << 14, 20
-	records, width := conllRecords(text[:min(len(text), sampleBytes)])
+	const manyRows = 20
+	text = text[:min(len(text), conllSampleBytes)]
+	records, width := conllRecords(text, 0)
 	var rows, regular, tagged, sentences int
 	for i, r := range records {
 		switch {
@@ -178,7 +182,7 @@ func headsOtherFormat(cells []string, o Options) bool {
 
 // WriteCoNLL gives back the CoNLL file that t was read from, line for line, with a cell appended to each row.
 func (t *Table) WriteCoNLL(w *bufio.Writer, cells []string) {
-	number, row := 0, 0
+	number, row := t.CoNLL.Above, 0
 	for line := range strings.Lines(t.CoNLL.text) {
 		content, added := trimLineEnd(line), ""
 		switch number++; {

@@ -32,7 +32,7 @@ func readFolder(root string, o Options) (*Table, error) {
 		case IsTable(id):
 			return fmt.Errorf("%s: in a folder each file is one document of plain text; move this file out, or give tables by their own names", file)
 		}
-		if o.each != nil && (size >= int64(o.batchBytes) || t.Len() >= o.batchLines) {
+		if o.fills(size, t.Len()) {
 			if !o.each(t) {
 				return errStopped
 			}

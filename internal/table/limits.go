@@ -19,11 +19,12 @@ var errBomb = fmt.Errorf("unpacks to more than %d MiB and %d times its size, whi
 
 func isBomb(packed, unpacked int64) bool { return unpacked > max(smallBytes, maxRatio*packed) }
 
-func checkUnpacked(path string, packed, unpacked int64) error {
+// checkUnpacked takes the bytes in a file, those that they unpack to, and those of them that are held at once.
+func checkUnpacked(path string, packed, unpacked, held int64) error {
 	if isBomb(packed, unpacked) {
 		return fileError(path, errBomb)
 	}
-	if unpacked > maxBytes {
+	if held > maxBytes {
 		return tooLarge(path)
 	}
 	return nil

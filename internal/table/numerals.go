@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,6 +59,19 @@ func Numerals(cells []string, numeric []bool) []string {
 		}
 	}
 	return cells
+}
+
+// Marks holds the decimal mark that each column has shown in the batches so far, since it decides whether 1.234 is
+// over a thousand.
+type Marks map[string]Mark
+
+// Check takes the [Numerals] of a column in the batch that starts at a place.
+func (marks Marks) Check(place, column string, numerals []string) error {
+	mark := MarkOf(numerals)
+	if marks[column] = cmp.Or(marks[column], mark); mark != NoMark && mark != marks[column] {
+		return Uneven(place, "the column %.60q may have another decimal mark", column)
+	}
+	return nil
 }
 
 func withoutPoint(number string) string {

@@ -1,7 +1,7 @@
 package table
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +13,7 @@ import (
 
 // readParquet reads each top-level field as a column. A row's line is its number.
 func readParquet(s *Source, o Options) (t *Table, err error) {
-	content, err := s.whole()
+	content, err := s.atRandom()
 	if err != nil {
 		return nil, err
 	}
@@ -22,27 +22,23 @@ func readParquet(s *Source, o Options) (t *Table, err error) {
 			t, err = nil, damagedParquet(s.Name, fmt.Errorf("%v", cause))
 		}
 	}()
-	file, err := parquet.OpenFile(bytes.NewReader(content), int64(len(content)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, damagedParquet(s.Name, err)
 	}
-	if err := checkParquetSize(s.Name, file); err != nil {
+	if err := checkParquetSize(s.Name, file, o); err != nil {
 		return nil, err
 	}
-	r := newParquetRows(s.Name, file)
+	r := newParquetRows(s.Name, file, o)
 	for _, group := range file.RowGroups() {
 		if err := r.addGroup(group); err != nil {
 			return nil, err
 		}
 	}
-	if int64(r.Len()) < file.NumRows() {
-		return nil, damagedParquet(s.Name, fmt.Errorf("it holds %d of its %d rows", r.Len(), file.NumRows()))
+	if r.read < file.NumRows() {
+		return nil, damagedParquet(s.Name, fmt.Errorf("it holds %d of its %d rows", r.read, file.NumRows()))
 	}
-	r.dropIndex()
-	if err := r.requireText(o.Expect); err != nil {
-		return nil, err
-	}
-	return r.named(r.Columns, Options{})
+	return r.take()
 }
 
 func damagedParquet(name string, err error) error {
@@ -50,7 +46,7 @@ func damagedParquet(name string, err error) error {
 }
 
 // checkParquetSize goes by the footer, before anything is unpacked.
-func checkParquetSize(name string, file *parquet.File) error {
+func checkParquetSize(name string, file *parquet.File, o Options) error {
 	var unpacked int64
 	for _, group := range file.Metadata().RowGroups {
 		for _, chunk := range group.Columns {
@@ -58,40 +54,71 @@ func checkParquetSize(name string, file *parquet.File) error {
 			unpacked += max(min(chunk.MetaData.TotalUncompressedSize, maxBytes+1), values*bytesInCell)
 		}
 	}
-	if err := checkUnpacked(name, file.Size(), unpacked); err != nil {
-		return err
+	rows, held := int(min(file.NumRows(), maxBytes)), unpacked
+	if o.each != nil {
+		rows, held = 1, 0
 	}
-	return checkShape(name, int(min(file.NumRows(), maxBytes)), len(file.Schema().Columns()))
+	return cmp.Or(checkUnpacked(name, file.Size(), unpacked, held), checkShape(name, rows, len(file.Schema().Columns())))
 }
 
 // parquetRows gathers rows, whose values come by leaf of the schema.
 type parquetRows struct {
-	*Table
-	fields []parquet.Field
-	leaves [][]parquet.Value
-	widths []int // the leaves of each field
+	*Table  // the rows that have not been taken
+	file    *parquet.File
+	options Options
+	fields  []parquet.Field
+	leaves  [][]parquet.Value
+	widths  []int // the leaves of each field
 
-	packed, unpacked int64 // bytes; the footer counts a dictionary's text only once
+	read           int64 // rows
+	unpacked, held int64 // bytes in all rows, and in the table; the footer counts a dictionary's text only once
 }
 
-func newParquetRows(name string, file *parquet.File) *parquetRows {
+func newParquetRows(name string, file *parquet.File, o Options) *parquetRows {
 	schema := file.Schema()
-	fields := schema.Fields()
-	r := &parquetRows{
-		Table:  &Table{Path: name, Cells: make([][]string, len(fields)), kinds: make([][]kind, len(fields))},
-		fields: fields, leaves: make([][]parquet.Value, len(schema.Columns())), packed: file.Size(),
+	r := &parquetRows{file: file, options: o, fields: schema.Fields(), leaves: make([][]parquet.Value, len(schema.Columns()))}
+	for _, field := range r.fields {
+		r.widths = append(r.widths, countLeaves(field))
 	}
-	for _, field := range fields {
-		r.Columns, r.widths = append(r.Columns, field.Name()), append(r.widths, countLeaves(field))
-	}
+	r.start(name)
 	return r
+}
+
+func (r *parquetRows) start(name string) {
+	r.Table, r.held = &Table{Path: name, Cells: make([][]string, len(r.fields)), kinds: make([][]kind, len(r.fields))}, 0
+	for _, field := range r.fields {
+		r.Columns = append(r.Columns, field.Name())
+	}
+}
+
+// take returns the rows since it was last called.
+func (r *parquetRows) take() (*Table, error) {
+	defer r.start(r.Path)
+	r.dropIndex()
+	if err := r.requireText(r.options.Expect); err != nil {
+		return nil, err
+	}
+	return r.named(r.Columns, Options{})
+}
+
+// handOver ends a batch that is full. A short remainder joins it.
+func (r *parquetRows) handOver() error {
+	const bytesInString = 16
+	if !r.options.fills(r.held+bytesInString*int64(r.Len()*len(r.fields)), r.Len()) || r.file.NumRows()-r.read <= int64(r.Len()/4) {
+		return nil
+	}
+	t, err := r.take()
+	if err == nil && !r.options.each(t) {
+		return errStopped
+	}
+	return err
 }
 
 func (r *parquetRows) addGroup(group parquet.RowGroup) error {
 	rows := group.Rows()
 	defer rows.Close() //nolint:errcheck // only read
-	batch, end := make([]parquet.Row, 64), int64(r.Len())+group.NumRows()
-	for int64(r.Len()) < end {
+	batch, end := make([]parquet.Row, 64), r.read+group.NumRows()
+	for r.read < end {
 		n, err := rows.ReadRows(batch)
 		for _, row := range batch[:n] {
 			if err := r.add(row); err != nil {
@@ -112,7 +139,8 @@ func (r *parquetRows) add(row parquet.Row) error {
 	for leaf, values := range row.Range {
 		r.leaves[leaf] = values
 	}
-	r.lines = append(r.lines, r.Len()+1)
+	r.read++
+	r.lines = append(r.lines, int(r.read))
 	leaves := r.leaves
 	for column, field := range r.fields {
 		v := assemble(field, leaves[:r.widths[column]], levels{})
@@ -120,10 +148,13 @@ func (r *parquetRows) add(row parquet.Row) error {
 		if n := len(r.Cells[column]); n > 0 && r.Cells[column][n-1] == v.text {
 			v.text = r.Cells[column][n-1] // a dictionary's run takes memory once
 		}
-		r.unpacked += int64(len(v.text))
+		r.unpacked, r.held = r.unpacked+int64(len(v.text)), r.held+int64(len(v.text))
 		r.Cells[column], r.kinds[column] = append(r.Cells[column], v.text), append(r.kinds[column], v.kind)
 	}
-	return checkUnpacked(r.Path, r.packed, r.unpacked)
+	if err := checkUnpacked(r.Path, r.file.Size(), r.unpacked, r.held); err != nil {
+		return err
+	}
+	return r.handOver()
 }
 
 // requireText refuses raw bytes in the expected columns, or in the only one.

@@ -19,8 +19,9 @@ type Options struct {
 	Tagged   bool     // a file that looks like CoNLL is CoNLL, whatever its name
 	Threads  int      // default all
 
-	// Whole, if set, tells from a text file's first rows that [Batches] must not cut it.
-	Whole func(first *Table) bool
+	// Cut, if set, says how many of the rows at hand [Batches] may yield, where more follow. The others start
+	// the next batch. By default all may go, but for the last document of CoNLL.
+	Cut func(t *Table) (rows int)
 
 	each                   func(*Table) bool // if set, a reader may hand it all but the last of the rows, in batches
 	batchBytes, batchLines int
@@ -109,26 +110,27 @@ func extension(path string) string {
 
 func textual(parse parser) reader {
 	return func(s *Source, o Options) (*Table, error) {
-		if o.each != nil {
-			r, err := s.textReader(o.Encoding)
-			if err != nil {
-				return nil, err
-			}
-			return readBatches(r, parse.orCoNLL, o)
-		}
-		text, err := s.text(o.Encoding)
-		if err != nil {
-			return nil, err
-		}
-		return parse.orCoNLL(s.Name, withLineFeeds(text), o)
+		return readText(s, parse, func(top string) bool { return o.Tagged && isCoNLL(s.Name, top, o) }, o)
 	}
 }
 
-func (parse parser) orCoNLL(path, text string, o Options) (*Table, error) {
-	if o.Tagged && isCoNLL(path, text, o) {
-		return parseCoNLL(path, text, o)
+func readCoNLL(s *Source, o Options) (*Table, error) {
+	return readText(s, nil, func(string) bool { return true }, o)
+}
+
+// readText reads a text with parse, unless its top shows that it holds tokens.
+func readText(s *Source, parse parser, holdsTokens func(top string) bool, o Options) (*Table, error) {
+	if o.each != nil {
+		return readBatches(s, parse, holdsTokens, o)
 	}
-	return parse(path, text, o)
+	text, err := s.text(o.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	if text = withLineFeeds(text); holdsTokens(text) {
+		parse = conllTop{}.parse
+	}
+	return parse(s.Name, text, o)
 }
 
 // withLineFeeds mends text from Excel for Mac, which ends lines with a bare CR.

@@ -92,8 +92,11 @@ func (s *Source) Close() {
 	}
 }
 
-// whole returns the content, for a format that is read from its end.
-func (s *Source) whole() ([]byte, error) {
+// atRandom returns the content, for a format that is read from its end. That of a pipe or a packed file is held in memory.
+func (s *Source) atRandom() (*io.SectionReader, error) {
+	if info, err := s.file.Stat(); err == nil && info.Mode().IsRegular() && s.unpacker == nil && s.file != os.Stdin {
+		return io.NewSectionReader(s.file, 0, info.Size()), nil
+	}
 	if s.size > maxBytes {
 		return nil, tooLarge(s.Name)
 	}
@@ -104,7 +107,7 @@ func (s *Source) whole() ([]byte, error) {
 	if content.Len() > maxBytes {
 		return nil, tooLarge(s.Name)
 	}
-	return content.Bytes(), nil
+	return io.NewSectionReader(bytes.NewReader(content.Bytes()), 0, int64(content.Len())), nil
 }
 
 func (s *Source) startsWith(magic string) bool {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/regbayes/regbayes/internal/gather"
 	"github.com/regbayes/regbayes/internal/suggest"
 )
 
@@ -48,17 +49,10 @@ func (t *Table) Skip(n int) {
 
 // Select keeps the given columns, in that order.
 func (t *Table) Select(columns []int) {
-	t.Columns, t.Cells = pick(t.Columns, columns), pick(t.Cells, columns)
+	t.Columns, t.Cells = gather.At(t.Columns, columns), gather.At(t.Cells, columns)
 	if t.kinds != nil {
-		t.kinds = pick(t.kinds, columns)
+		t.kinds = gather.At(t.kinds, columns)
 	}
-}
-
-func pick[T any](from []T, indexes []int) (picked []T) {
-	for _, i := range indexes {
-		picked = append(picked, from[i])
-	}
-	return picked
 }
 
 // Line returns the line on which a row starts.

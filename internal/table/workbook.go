@@ -2,7 +2,6 @@ package table
 
 import (
 	"archive/zip"
-	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
@@ -38,20 +37,20 @@ const (
 )
 
 func openWorkbook(s *Source) (*workbook, error) {
-	content, err := s.whole()
+	content, err := s.atRandom()
 	if err != nil {
 		return nil, err
 	}
-	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	archive, err := zip.NewReader(content, content.Size())
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is extracted
 		return nil, damagedWorkbook(s.Name, err)
 	}
-	b, unpacked := &workbook{size: int64(len(content)), parts: map[string]*zip.File{}}, int64(0)
+	b, unpacked := &workbook{size: content.Size(), parts: map[string]*zip.File{}}, int64(0)
 	for _, part := range archive.File {
 		b.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
 		unpacked += int64(min(part.UncompressedSize64, maxBytes+1)) // zip holds a part to its stated size
 	}
-	if err := checkUnpacked(s.Name, b.size, unpacked); err != nil {
+	if err := checkUnpacked(s.Name, b.size, unpacked, unpacked); err != nil {
 		return nil, err
 	}
 	if b.parts[workbookPart] == nil {

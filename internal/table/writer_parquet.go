@@ -14,6 +14,7 @@ type parquetSink struct {
 	kinds   []kind
 	writer  *parquet.GenericWriter[any]
 	row     parquet.Row
+	held    int // bytes, roughly, in the group of rows that is being written
 }
 
 // orderedGroup keeps the columns in their order, where parquet.Group sorts them.
@@ -30,9 +31,7 @@ func (s *parquetSink) start(first []typedCell) {
 		s.kinds = append(s.kinds, first[i].column)
 		group.fields = append(group.fields, parquet.Group{name: parquet.Optional(parquetType(first[i].column))}.Fields()[0])
 	}
-	const groupCells = 1 << 22 // a group of rows is held in memory
-	s.writer = parquet.NewGenericWriter[any](s.out, parquet.NewSchema("table", group),
-		parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(int64(1+groupCells/len(s.columns))))
+	s.writer = parquet.NewGenericWriter[any](s.out, parquet.NewSchema("table", group), parquet.Compression(&parquet.Snappy))
 }
 
 func parquetType(k kind) parquet.Node {
@@ -64,9 +63,14 @@ func (s *parquetSink) add(row []typedCell) error {
 			present = 1
 		}
 		s.row = append(s.row, v.Level(0, present, i))
+		s.held += bytesInCell + len(cell.text)
 	}
-	_, err := s.writer.WriteRows([]parquet.Row{s.row})
-	return err
+	const groupBytes = 32 << 20
+	if _, err := s.writer.WriteRows([]parquet.Row{s.row}); err != nil || s.held < groupBytes {
+		return err
+	}
+	s.held = 0
+	return s.writer.Flush()
 }
 
 func parquetValue(text string, k kind) (parquet.Value, error) {

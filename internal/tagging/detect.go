@@ -93,6 +93,12 @@ func Detect(sentences [][]string) Scheme {
 
 // BestFit returns the name of the scheme that the fewest tags break, and the earliest in a tie.
 func BestFit(sentences [][]Tag, schemes ...string) string {
+	broken := Broken(sentences, schemes...)
+	return schemes[slices.Index(broken, slices.Min(broken))]
+}
+
+// Broken counts the tags that break each scheme.
+func Broken(sentences [][]Tag, schemes ...string) []int {
 	broken := make([]int, len(schemes))
 	for _, tags := range sentences {
 		spans := slices.Collect(Spans(tags))
@@ -100,5 +106,5 @@ func BestFit(sentences [][]Tag, schemes ...string) string {
 			broken[i] += Scheme{Name: name}.broken(tags, spans)
 		}
 	}
-	return schemes[slices.Index(broken, slices.Min(broken))]
+	return broken
 }

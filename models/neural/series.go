@@ -16,13 +16,15 @@ type Series struct {
 }
 
 // Streams reports whether the model answers the same for data in batches as for all of it at once.
-// That rules out columns, since one may first appear in a later batch.
-func (m *Model) Streams(o PredictOptions) bool {
-	rules, apart := m.rules, m.rules.Local() // they pay the multipliers of the fit
-	if o.Rules != nil {
-		rules, apart = o.Rules, o.Rules.RowByRow()
+// If so, it returns the columns that [corpus.Batches] must be told of.
+func (m *Model) Streams(o PredictOptions) (columns []string, ok bool) {
+	switch {
+	case o.Student:
+		return nil, true
+	case o.Rules != nil:
+		return o.Rules.Outline().Columns, o.Rules.RowByRow()
 	}
-	return o.Student || apart && len(rules.Outline().Columns) == 0
+	return m.rules.Outline().Columns, m.rules.Local() // they pay the multipliers of the fit
 }
 
 // add takes in a batch's Rules and Warnings, and replaces them with those of all so far.

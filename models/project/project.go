@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -58,9 +57,7 @@ type Result struct {
 	Scheme        string  // as given, or as judged between IOB1 and IOB2
 	Warnings      []string
 
-	solution     *posterior.Solution
-	truth        []int32
-	unknownLabel bool
+	solution *posterior.Solution
 }
 
 // Changed reports whether the rules changed a row's prediction.
@@ -75,12 +72,16 @@ func Apply(ctx context.Context, in Input, rules *fol.Rules, cfg Config) (*Result
 	return new(history).apply(ctx, in, rules, rules.Outline(), cfg)
 }
 
-// A history is what a batch of rows must know of those before it, so that its warnings are of them all.
+// A history is what a batch of rows must know of those before it, so that its scores and warnings are of them all.
 type history struct {
 	series       fol.Series
 	unknownLabel error // the first
 	named        bool  // some label has named the first class
 	unnormalised bool  // some row of logits could not be one of probabilities
+
+	disorder              []string // the first warning of a sentence out of order
+	ofLabels, ofLikeliest schemeEvidence
+	before, after         tally
 }
 
 func (h *history) apply(ctx context.Context, in Input, rules *fol.Rules, outline fol.Outline, cfg Config) (*Result, error) {
@@ -119,8 +120,7 @@ func (h *history) apply(ctx context.Context, in Input, rules *fol.Rules, outline
 	}
 	r.Q, r.Predicted, r.Rules, r.KL, r.Gap, r.solution = s.Q, s.Best, s.Accounts, s.KL, s.Gap, s
 	r.Scheme, r.Warnings = m.Scheme, append(r.Warnings, s.Warnings...)
-	r.truth, r.unknownLabel = truth, unknownLabel != nil
-	r.Before, r.After = m.score(r.Original, truth), m.score(r.Predicted, truth)
+	r.Before, r.After = m.score(&h.before, r.Original, truth), m.score(&h.after, r.Predicted, truth)
 	return r, nil
 }
 
@@ -146,14 +146,15 @@ func (h *history) newModel(in Input, rules fol.Outline, cfg Config) (*model, err
 		return nil, fmt.Errorf(`the rules look for words, but no column is named "text"; name the one to search with --text-column; the columns are %s`,
 			suggest.List(in.Columns))
 	}
-	if m.Sequence != "" {
-		m.checkOrder()
+	if m.Sequence != "" && h.disorder == nil {
+		h.disorder = m.checkOrder()
 	}
+	m.warnings = slices.Clone(h.disorder)
 	return m, m.normalise()
 }
 
 // checkOrder warns of a sentence whose rows are not together, as after sorting by another column.
-func (m *model) checkOrder() {
+func (m *model) checkOrder() (warnings []string) {
 	sentence, _ := m.docs.TokenColumn(m.Sequence)
 	document, _ := m.docs.TokenColumn(cmp.Or(m.Document, m.Sequence))
 	seen := map[[2]string]bool{}
@@ -161,13 +162,13 @@ func (m *model) checkOrder() {
 		first, _ := m.docs.Span(m.docs.DocumentOf(start))
 		key := [2]string{document[first], sentence[start]}
 		if seen[key] {
-			m.warnings = append(m.warnings, fmt.Sprintf(
+			return append(warnings, fmt.Sprintf(
 				"%s: sentence %.60q comes again after others, and counts as a new one; keep a sentence's rows together, or pass --document if the numbers start again",
 				m.place(start), key[1]))
-			return
 		}
 		seen[key] = true
 	}
+	return nil
 }
 
 func (m *model) row(row int) []float64 { return m.P[row*len(m.Classes):][:len(m.Classes)] }
@@ -214,29 +215,4 @@ func (m *model) ground(rules *fol.Rules) (features []fol.Feature, warnings []str
 	}
 	features, err = program.Ground(nil)
 	return features, program.Warnings(), err
-}
-
-// Scores compare predictions with the labelled rows. One that does not apply is NaN.
-type Scores struct {
-	Accuracy float64
-	F1       float64 // of exact spans, for tags such as B-PER
-}
-
-func (m *model) score(predicted, truth []int32) Scores {
-	if truth == nil {
-		return Scores{math.NaN(), math.NaN()}
-	}
-	right, labelled := countRight(predicted, truth)
-	return Scores{right / labelled, m.spanF1(predicted, truth)}
-}
-
-func countRight(predicted, truth []int32) (right, labelled float64) {
-	for row, k := range truth {
-		if k != unlabelled {
-			if labelled++; predicted[row] == k {
-				right++
-			}
-		}
-	}
-	return right, labelled
 }

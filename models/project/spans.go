@@ -1,7 +1,6 @@
 package project
 
 import (
-	"math"
 	"slices"
 
 	"github.com/regbayes/regbayes/internal/tagging"
@@ -22,10 +21,10 @@ func (m *model) sentences(classes []int32) (sentences [][]tagging.Tag) {
 	return sentences
 }
 
-// spanF1 leaves out the predicted spans that reach an unlabelled token.
-func (m *model) spanF1(predicted, truth []int32) float64 {
-	if m.Sequence == "" {
-		return math.NaN()
+// countSpans leaves out the predicted spans that reach an unlabelled token.
+func (m *model) countSpans(predicted, truth []int32) tagging.Counts {
+	if m.Sequence == "" || truth == nil {
+		return tagging.Counts{}
 	}
 	var score tagging.Score
 	wanted := m.sentences(truth)
@@ -36,24 +35,39 @@ func (m *model) spanF1(predicted, truth []int32) float64 {
 		score.Add(found, slices.Collect(tagging.Spans(wanted[s])))
 		truth = truth[len(tags):]
 	}
-	if score.Found+score.Wanted == 0 {
-		return math.NaN()
-	}
-	return score.F1()
+	return score.Counts
 }
 
-// judgeScheme tells IOB1 from IOB2, which have the same tags, by which fits better: the labels, or
+// schemeEvidence is what some tags say of their scheme.
+type schemeEvidence struct {
+	spans   bool
+	forIOB1 int // how many more of them break IOB2
+}
+
+func (e *schemeEvidence) add(sentences [][]tagging.Tag) {
+	inSpan := func(tag tagging.Tag) bool { return tag.Role != tagging.Outside }
+	e.spans = e.spans || slices.ContainsFunc(sentences, func(tags []tagging.Tag) bool { return slices.ContainsFunc(tags, inSpan) })
+	broken := tagging.Broken(sentences, tagging.IOB2, tagging.IOB1)
+	e.forIOB1 += broken[0] - broken[1]
+}
+
+// judgeScheme tells IOB1 from IOB2, which have the same tags, by which fits better so far: the labels, or
 // failing that the likeliest tags. It returns "" where the tags speak for themselves.
 func (m *model) judgeScheme(truth, likeliest []int32) string {
 	if slices.ContainsFunc(tagging.Parse(m.Classes), tagging.Tag.Closes) {
 		return ""
 	}
-	inSpan := func(tag tagging.Tag) bool { return tag.Role != tagging.Outside }
-	for _, classes := range [][]int32{truth, likeliest} {
-		sentences := m.sentences(classes)
-		if slices.ContainsFunc(sentences, func(tags []tagging.Tag) bool { return slices.ContainsFunc(tags, inSpan) }) {
-			return tagging.BestFit(sentences, tagging.IOB2, tagging.IOB1)
-		}
+	m.ofLabels.add(m.sentences(truth))
+	m.ofLikeliest.add(m.sentences(likeliest))
+	evidence := m.ofLabels
+	if !evidence.spans || m.unknownLabel != nil {
+		evidence = m.ofLikeliest
 	}
-	return ""
+	switch {
+	case !evidence.spans:
+		return ""
+	case evidence.forIOB1 > 0:
+		return tagging.IOB1
+	}
+	return tagging.IOB2
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/regbayes/regbayes/fol"
@@ -13,9 +14,16 @@ import (
 	"github.com/regbayes/regbayes/internal/table"
 )
 
+// A Source names a table and its columns, as [Read] and [corpus.Rows] do.
+type Source struct {
+	Path               string
+	Classes            []string
+	Sequence, Document string
+}
+
 // Stream is [Read], [Apply] and [File.Write] in constant memory, for rules that go [fol.Rules.RowByRow].
 // After an error w may hold the first rows. If it is [corpus.ErrUneven], those three can still do the job.
-func Stream(ctx context.Context, w io.Writer, name, path string, classes []string, rules *fol.Rules, cfg Config) (*Summary, error) {
+func Stream(ctx context.Context, w io.Writer, name string, from Source, rules *fol.Rules, cfg Config) (*Summary, error) {
 	format, err := table.FormatOf(name)
 	if err != nil {
 		return nil, err
@@ -24,7 +32,7 @@ func Stream(ctx context.Context, w io.Writer, name, path string, classes []strin
 		return nil, errors.New("rules that link rows or set a share need all the rows at once")
 	}
 	s := &stream{out: w, format: format}
-	for b, err := range parallel.Ahead(batches(ctx, path, classes, rules, cfg)) {
+	for b, err := range parallel.Ahead(batches(ctx, from, rules, cfg)) {
 		if err == nil {
 			err = s.write(b)
 		}
@@ -42,29 +50,30 @@ type batch struct {
 	computing time.Duration
 }
 
-func batches(ctx context.Context, path string, classes []string, rules *fol.Rules, cfg Config) iter.Seq2[batch, error] {
-	h, outline, marks := &history{}, rules.Outline(), decimalMarks{}
+func batches(ctx context.Context, from Source, rules *fol.Rules, cfg Config) iter.Seq2[batch, error] {
+	h, outline, marks := &history{}, rules.Outline(), table.Marks{}
 	apply := func(t *table.Table) (batch, error) {
-		for _, name := range outline.Columns {
-			if t.Open && table.Index(t.Columns, name) < 0 && name != "id" && name != "label" {
-				return batch{}, table.Uneven(t.Place(t.Len()-1), "the rows would have to bring the column %.60q", name)
+		for c, name := range t.Columns {
+			isLogit := cfg.Logits && (classOfColumn(name) != "" || table.Index(from.Classes, name) >= 0) // no probability is as large as 1.234
+			if t.Len() > 0 && (isLogit || table.Index(outline.Columns, name) >= 0) {
+				if err := marks.Check(t.Place(0), name, table.Numerals(t.Cells[c], t.Numeric(name))); err != nil {
+					return batch{}, err
+				}
 			}
 		}
-		if err := marks.check(t, func(column string) bool { // no probability is as large as 1.234
-			return table.Index(outline.Columns, column) >= 0 || cfg.Logits && (classOfColumn(column) != "" || table.Index(classes, column) >= 0)
-		}); err != nil {
-			return batch{}, err
-		}
-		file, err := fileOf(t, classes, cfg)
+		file, err := fileOf(t, from.Classes, cfg)
 		if err != nil {
 			return batch{}, err
 		}
+		file.Sequence, file.Document = from.Sequence, from.Document
 		started := time.Now()
 		result, err := h.apply(ctx, file.Input, rules, outline, cfg)
 		return batch{file, result, time.Since(started)}, err
 	}
+	options := cfg.forTable(from.Classes)
+	options.Cut = func(t *table.Table) int { return from.finishedRows(t, outline.Columns) }
 	return func(yield func(batch, error) bool) {
-		for t, err := range table.Batches(path, cfg.forTable(classes)) {
+		for t, err := range table.Batches(from.Path, options) {
 			var b batch
 			if err == nil {
 				b, err = apply(t)
@@ -76,20 +85,21 @@ func batches(ctx context.Context, path string, classes []string, rules *fol.Rule
 	}
 }
 
-// decimalMarks holds each column's so far, since it decides whether 1.234 is over a thousand.
-type decimalMarks map[string]table.Mark
-
-func (marks decimalMarks) check(t *table.Table, matters func(column string) bool) error {
-	for c, name := range t.Columns {
-		if !matters(name) {
-			continue
-		}
-		mark := table.MarkOf(table.Numerals(t.Cells[c], t.Numeric(name)))
-		if marks[name] = cmp.Or(marks[name], mark); mark != table.NoMark && mark != marks[name] {
-			return table.Uneven(t.Place(0), "the column %.60q may have another decimal mark", name)
-		}
+// finishedRows counts the rows that need none of those to come, which may go on with a document or
+// bring a column that the rules read.
+func (s Source) finishedRows(t *table.Table, columns []string) int {
+	lacks := func(name string) bool {
+		return table.Index(t.Columns, name) < 0 && !slices.Contains([]string{"", "id", "label"}, name)
 	}
-	return nil
+	if t.Open && (lacks(s.Sequence) || lacks(s.Document) || slices.ContainsFunc(columns, lacks)) {
+		return 0
+	}
+	sentences, hasSentences := t.Column(s.Sequence)
+	documents, hasDocuments := t.Column(cmp.Or(s.Document, s.Sequence))
+	if s.Sequence == "" || !hasSentences || !hasDocuments {
+		return t.Len()
+	}
+	return table.LastRun(documents, sentences)
 }
 
 // A stream writes batches as one table.
@@ -108,6 +118,9 @@ func (s *stream) write(b batch) error {
 	}
 	if known := len(s.first.Columns); len(f.Columns) > known {
 		return table.Uneven(f.Place(0), "the rows have the column %.60q", f.Columns[known])
+	}
+	if s.summary.Rows > 0 && b.result.Scheme != s.summary.Scheme {
+		return table.Uneven(f.Place(0), "the tags fit another scheme")
 	}
 	for c := range f.typed {
 		var ok bool

@@ -18,8 +18,6 @@ type Summary struct {
 	Warnings      []string
 
 	Computing, Writing time.Duration // in [Stream], where they overlap each other and the reading
-
-	labelled, rightBefore, rightAfter float64
 }
 
 // Summarise sums up the file's result.
@@ -31,23 +29,17 @@ func (f *File) Summarise(r *Result) *Summary {
 
 func (s *Summary) add(f *File, r *Result) {
 	if s.Rows == 0 {
-		s.Classes, s.Scheme, s.Rules, s.Before, s.After = f.Classes, r.Scheme, slices.Clone(r.Rules), r.Before, r.After
+		s.Classes, s.Scheme, s.Rules = f.Classes, r.Scheme, slices.Clone(r.Rules)
 	} else {
 		for l, a := range r.Rules {
 			s.Rules[l] = s.Rules[l].Pool(a)
 		}
 	}
 	s.Rows, s.KL, s.Gap, s.Warnings = s.Rows+f.Len, s.KL+r.KL, s.Gap+r.Gap, slices.Concat(f.Warnings, r.Warnings)
+	s.Before, s.After = r.Before, r.After
 	for row := range f.Len {
 		if r.Changed(row) {
 			s.Changed++
 		}
 	}
-	if r.unknownLabel {
-		s.labelled, s.rightBefore, s.rightAfter = 0, 0, 0
-	}
-	rightBefore, labelled := countRight(r.Original, r.truth)
-	rightAfter, _ := countRight(r.Predicted, r.truth)
-	s.labelled, s.rightBefore, s.rightAfter = s.labelled+labelled, s.rightBefore+rightBefore, s.rightAfter+rightAfter
-	s.Before.Accuracy, s.After.Accuracy = s.rightBefore/s.labelled, s.rightAfter/s.labelled
 }
