@@ -18,24 +18,35 @@ func (t *Writer) Rows(rows int, fill func(t *Writer, row int)) error {
 	t.drain()
 	team := parallel.NewTeam(0)
 	defer team.Close()
-	if t.blocks == nil {
-		t.blocks = make([][]byte, 4*team.Size())
+	perRound, blockRows := 8*team.Size(), 1+blockCells/len(t.prefixes)
+	if len(t.blocks) < 2*perRound {
+		t.blocks = make([][]byte, 2*perRound)
 	}
-	blockRows := 1 + blockCells/len(t.prefixes)
-	for start := 0; start < rows && t.err == nil; start += blockRows * len(t.blocks) {
-		team.Each(len(t.blocks), func(_, i int) {
-			block := Writer{format: t.format, prefixes: t.prefixes, buffer: t.blocks[i][:0]}
-			for row := start + i*blockRows; row < min(rows, start+(i+1)*blockRows); row++ {
+	// One worker writes the last round's blocks while the others start on this round's.
+	filling, filled := t.blocks[:perRound], t.blocks[perRound:2*perRound]
+	for start, waiting := 0, 0; (start < rows || waiting > 0) && t.err == nil; start += perRound * blockRows {
+		blocks := min(perRound, max(rows-start+blockRows-1, 0)/blockRows)
+		team.Each(1+blocks, func(_, job int) {
+			if job == 0 {
+				t.writeBlocks(filled[:waiting])
+				return
+			}
+			block := Writer{format: t.format, prefixes: t.prefixes, buffer: filling[job-1][:0]}
+			for row := start + (job-1)*blockRows; row < min(rows, start+job*blockRows); row++ {
 				fill(&block, row)
 				block.EndRow()
 			}
-			t.blocks[i] = block.buffer
+			filling[job-1] = block.buffer
 		})
-		for i := 0; i < len(t.blocks) && t.err == nil; i++ {
-			_, t.err = t.out.Write(t.blocks[i])
-		}
+		filling, filled, waiting = filled, filling, blocks
 	}
 	return t.err
+}
+
+func (t *Writer) writeBlocks(blocks [][]byte) {
+	for i := 0; i < len(blocks) && t.err == nil; i++ {
+		_, t.err = t.out.Write(blocks[i])
+	}
 }
 
 // HasTypes reports whether the format tells numbers from text.

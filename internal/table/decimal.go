@@ -14,26 +14,36 @@ var powersOfFive = func() (powers [28]uint64) {
 	return powers
 }()
 
-// parseDecimal gives what strconv.ParseFloat does for a numeral such as -0.0123, in a third of the
-// time, and declines any other spelling. Reading a table of probabilities is mostly this.
+// parseDecimal gives what strconv.ParseFloat does for a numeral such as -0.0123 or 1.23e-05, in a third
+// of the time, and declines any other spelling. Reading a table of probabilities is mostly this.
 func parseDecimal(s string) (x float64, ok bool) {
 	negative := s != "" && s[0] == '-'
 	if negative {
 		s = s[1:]
 	}
-	digits, fraction := appendDigits(0, s)
-	if len(fraction) == len(s) || fraction != "" && fraction[0] != '.' {
+	digits, rest := appendDigits(0, s)
+	if len(rest) == len(s) {
 		return 0, false
 	}
-	if fraction != "" {
-		var rest string
-		fraction = fraction[1:]
-		if digits, rest = appendDigits(digits, fraction); rest != "" || len(fraction) >= len(powersOfFive) {
-			return 0, false
+	places := 0
+	if rest != "" && rest[0] == '.' {
+		fraction := rest[1:]
+		digits, rest = appendDigits(digits, fraction)
+		places = len(fraction) - len(rest)
+	}
+	if len(rest) == len("e-05") && rest[0]|0x20 == 'e' && (rest[1] == '-' || rest[1] == '+') {
+		sign, exponent := rest[1], uint64(0)
+		if exponent, rest = appendDigits(0, rest[2:]); sign == '-' {
+			places += int(exponent)
+		} else {
+			places -= int(exponent)
 		}
 	}
+	if rest != "" || places < 0 || places >= len(powersOfFive) {
+		return 0, false
+	}
 	if digits != 0 {
-		x = overPowerOfTen(digits, len(fraction))
+		x = overPowerOfTen(digits, places)
 	}
 	if negative {
 		x = -x

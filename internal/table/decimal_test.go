@@ -23,13 +23,14 @@ func TestDecimalsAreRoundedAsStrconvDoes(t *testing.T) {
 		x := (random.Float64() + 0.1) * math.Pow10(random.IntN(24)-7)
 		require.True(t, agreesWithStrconv(t, strconv.FormatFloat(-x, 'f', -1, 64)))
 		agreesWithStrconv(t, strconv.FormatFloat(x, 'f', random.IntN(30), 64))
+		agreesWithStrconv(t, strconv.FormatFloat(x, 'e', random.IntN(20), 64))
 		halfway := strconv.FormatUint(1<<52+random.Uint64N(1<<52), 10) + ".5"
 		require.True(t, agreesWithStrconv(t, halfway) && agreesWithStrconv(t, halfway+"01"))
 	}
 }
 
 func FuzzDecimal(f *testing.F) {
-	for _, text := range []string{"", "-", ".", "-0", "5.", "1.2.3", "1234567:", "9007199254740993", "9999999999999999999", "18446744073709551616", "0.000000000000000000000000001"} {
+	for _, text := range []string{"", "-", ".", "-0", "5.", "5.e-01", "1e-0x", "1e+-1", "1.5E+01", "1.2.3", "1234567:", "9007199254740993", "9999999999999999999", "18446744073709551616", "0.000000000000000000000000001"} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) { agreesWithStrconv(t, text) })

@@ -18,27 +18,46 @@ func ParseFloats(columns [][]string) (values [][]float64, bad []int) {
 	if len(columns) == 0 {
 		return nil, nil
 	}
-	values, bad = make([][]float64, len(columns)), slices.Repeat([]int{-1}, len(columns))
+	rows := len(columns[0])
+	all, bad := parseFloats(columns, 1, rows)
+	for c := range columns {
+		values = append(values, all[c*rows:(c+1)*rows:(c+1)*rows])
+	}
+	return values, bad
+}
+
+// ParseFloatRows is [ParseFloats] for one column or more, with the values row by row.
+func ParseFloatRows(columns [][]string) (values []float64, bad []int) {
+	return parseFloats(columns, len(columns), 1)
+}
+
+func parseFloats(columns [][]string, rowStride, columnStride int) (values []float64, bad []int) {
 	rows, typed := len(columns[0]), make([]atomic.Bool, len(columns))
+	values, bad = kernel.Large[float64](rows*len(columns)), slices.Repeat([]int{-1}, len(columns))
 	team := parallel.NewTeam(0)
 	defer team.Close()
-	team.Each(len(columns), func(_, c int) { values[c] = kernel.Large[float64](rows) })
 
 	// A row's cells lie together in the file's text: whole columns would miss the cache on each cell.
-	const blockRows = 64
-	team.Each((rows+blockRows-1)/blockRows, func(_, block int) {
-		for c, cells := range columns {
-			for row := block * blockRows; row < min((block+1)*blockRows, rows) && !typed[c].Load(); row++ {
-				var ok bool
-				if values[c][row], ok = parseFloat(cells[row]); !ok {
-					typed[c].Store(true)
+	const blockRows = 16
+	team.Ranges(rows, func(_, start, end int) {
+		for ; start < end; start += blockRows {
+			for c, cells := range columns {
+				for row := start; row < min(start+blockRows, end) && !typed[c].Load(); row++ {
+					var ok bool
+					if values[row*rowStride+c*columnStride], ok = parseFloat(cells[row]); !ok {
+						typed[c].Store(true)
+					}
 				}
 			}
 		}
 	})
 	team.Each(len(columns), func(_, c int) {
+		var column []float64
 		if typed[c].Load() {
-			values[c], bad[c] = parseTyped(columns[c])
+			column, bad[c] = parseTyped(columns[c])
+		}
+		for row, x := range column {
+			values[row*rowStride+c*columnStride] = x
 		}
 	})
 	return values, bad
@@ -72,6 +91,9 @@ func parseFloat(cell string) (float64, bool) {
 	case "", "NA", "-nan":
 		return math.NaN(), true
 	}
+	if strings.Contains(cell, "_") || strings.Contains(cell, ",") { // strconv takes the first, and is slow to refuse the second
+		return 0, false
+	}
 	x, err := strconv.ParseFloat(cell, 64)
-	return x, err == nil && !strings.Contains(cell, "_")
+	return x, err == nil
 }

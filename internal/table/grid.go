@@ -9,17 +9,10 @@ import (
 	"github.com/regbayes/regbayes/internal/parallel"
 )
 
-// readGrid is the fast way to read what programs write: a header, then rows of one line and the same
+// readGrid is the fast way to read what programs write: a header, then rows of the same
 // width. It cuts the text straight into columns, on all threads, and declines any other table.
 func readGrid(path, text string, delimiter rune, o Options) (t *Table, header []string, ok bool) {
-	most := min(strings.Count(text, "\n")+1, len(text)/8) // blank lines must not claim memory
-	rows, lines, number := kernel.Large[string](most)[:0], kernel.Large[int](most)[:0], 0
-	for line := range strings.Lines(text) {
-		number++
-		if line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"); line != "" {
-			rows, lines = append(rows, line), append(lines, number)
-		}
-	}
+	rows, lines := findRows(text, delimiter != '\t')
 	if len(rows) == 0 || len(o.Columns) > 0 || delimiter > unicode.MaxASCII {
 		return nil, nil, false
 	}
@@ -51,28 +44,61 @@ func readGrid(path, text string, delimiter rune, o Options) (t *Table, header []
 	return t, header, !irregular.Load()
 }
 
-// cutRow appends a line's cells to dst. It declines a blank row, and one with a quote that does
-// more than enclose a cell.
-func cutRow(dst []string, line string, delimiter byte) (cells []string, ok bool) {
-	hasQuotes := strings.Contains(line, `"`)
-	for more := true; more; {
-		cell := line
-		end := strings.IndexByte(line, delimiter)
-		if more = end >= 0; more {
-			cell, line = line[:end], line[end+1:]
+// findRows returns the rows that are not empty, and their lines. If cells may span lines, a row goes on
+// until its quotes pair up.
+func findRows(text string, spanning bool) (rows []string, lines []int) {
+	most := min(strings.Count(text, "\n")+1, len(text)/8) // blank lines must not claim memory
+	rows, lines = kernel.Large[string](most)[:0], kernel.Large[int](most)[:0]
+	start, end, first, number, quotes := 0, 0, 1, 0, 0
+	for line := range strings.Lines(text) {
+		if end, number = end+len(line), number+1; spanning {
+			quotes += strings.Count(line, `"`)
 		}
-		if cell != "" && delimiter != '\t' && (cell[0] <= ' ' || cell[0] > unicode.MaxASCII) {
-			cell = strings.TrimLeftFunc(cell, unicode.IsSpace)
+		if quotes%2 == 1 && end < len(text) {
+			continue
 		}
-		if hasQuotes {
-			if n := len(cell); n > 1 && cell[0] == '"' && cell[n-1] == '"' {
-				cell = cell[1 : n-1]
+		if row := strings.TrimSuffix(strings.TrimSuffix(text[start:end], "\n"), "\r"); row != "" {
+			rows, lines = append(rows, row), append(lines, first)
+		}
+		start, first = end, number+1
+	}
+	return rows, lines
+}
+
+// cutRow appends a row's cells to dst. It declines a blank row, and one that breaks the rules of quoting.
+func cutRow(dst []string, row string, delimiter byte) (cells []string, ok bool) {
+	hasQuotes := strings.Contains(row, `"`)
+	for {
+		if row != "" && delimiter != '\t' && (row[0] <= ' ' || row[0] > unicode.MaxASCII) {
+			row = strings.TrimLeftFunc(row, func(r rune) bool { return unicode.IsSpace(r) && r != rune(delimiter) })
+		}
+		cell, rest := row, ""
+		if hasQuotes && strings.HasPrefix(row, `"`) {
+			if cell, rest, ok = cutQuoted(row); !ok || rest != "" && rest[0] != delimiter {
+				return nil, false
 			}
-			if strings.Contains(cell, `"`) {
+		} else {
+			if end := strings.IndexByte(row, delimiter); end >= 0 {
+				cell, rest = row[:end], row[end:]
+			}
+			if hasQuotes && strings.Contains(cell, `"`) {
 				return nil, false
 			}
 		}
-		dst = append(dst, cell)
+		if dst = append(dst, cell); rest == "" {
+			return dst, filledWidth(dst) > 0
+		}
+		row = rest[1:]
 	}
-	return dst, filledWidth(dst) > 0
+}
+
+// cutQuoted takes the quoted cell with which a row starts.
+func cutQuoted(row string) (cell, rest string, ok bool) {
+	for rest = row; strings.HasPrefix(rest, `"`); { // the second half of a doubled quote opens again
+		if _, rest, ok = strings.Cut(rest[1:], `"`); !ok {
+			return "", "", false
+		}
+	}
+	cell = row[1 : len(row)-len(rest)-1]
+	return strings.ReplaceAll(strings.ReplaceAll(cell, `""`, `"`), "\r\n", "\n"), rest, true
 }

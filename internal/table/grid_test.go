@@ -9,7 +9,8 @@ import (
 )
 
 func TestGridAgreesWithTheGeneralReader(t *testing.T) {
-	cell := rapid.SampledFrom([]string{"a", "1.5", "b c ", "é", "", " d", "\u00a0e", `"f"`, `""`, ` "g"`, "h\r", `"i,j"`, `k"`})
+	cell := rapid.SampledFrom([]string{"a", "1.5", "b c ", "é", "", " d", "\u00a0e", `"f"`, `""`, ` "g"`, "h\r", `"i,j"`, `k"`,
+		`"l""m"`, `""""`, `"n"o`, `"p" `, `"q`, "\"r\ns\"", "\"t\r\n\n,\tu\"", "\"\n\""})
 	rapid.Check(t, func(t *rapid.T) {
 		delimiter := rapid.SampledFrom([]rune{',', '\t'}).Draw(t, "delimiter")
 		var text strings.Builder

@@ -3,10 +3,10 @@ package table
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"golang.org/x/text/width"
 )
@@ -88,42 +88,69 @@ func choose(point, comma reading) (float64, bool) {
 	return math.NaN(), false
 }
 
-var (
-	// A group of thousands has three digits, and the first does not start with 0.
-	withPoint = regexp.MustCompile(`^[+-]?(\d*|[1-9]\d{0,2}([, ']\d{3})+)(\.\d*)?([eE][+-]?\d+)?$`)
-	withComma = regexp.MustCompile(`^[+-]?(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?([eE][+-]?\d+)?$`)
-
-	typography = strings.NewReplacer("−", "-", "–", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'")
-	dropCommas = strings.NewReplacer(",", "", " ", "", "'", "")
-	dropPoints = strings.NewReplacer(".", "", " ", "", "'", "", ",", ".")
-)
+var typography = strings.NewReplacer("−", "-", "–", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'")
 
 // readings reads a cell with a decimal point, and with a decimal comma.
 func readings(cell string) (point, comma reading) {
-	if value, ok := parsePlain(cell); ok { // what programs write needs no regular expression
+	if value, ok := parsePlain(cell); ok { // what programs write
 		_, fraction, hasPoint := strings.Cut(cell, ".")
 		if len(fraction) != 3 || math.Abs(value) < 1 {
 			return reading{value, true}, reading{value, !hasPoint}
 		}
 	}
-	cell, percent := strings.CutSuffix(strings.TrimSpace(typography.Replace(width.Fold.String(cell))), "%")
-	cell = strings.TrimSpace(cell)
-	read := func(syntax *regexp.Regexp, toPlain *strings.Replacer) reading {
-		if !syntax.MatchString(cell) {
+	if strings.ContainsFunc(cell, func(r rune) bool { return r > unicode.MaxASCII }) {
+		cell = typography.Replace(width.Fold.String(cell))
+	}
+	cell, percent := strings.CutSuffix(strings.TrimSpace(cell), "%")
+	if cell = strings.TrimSpace(cell); percent {
+		cell += "e-2" // dividing by 100 would round twice
+	}
+	return readWith(cell, '.', ','), readWith(cell, ',', '.')
+}
+
+// readWith reads a cell under one decimal mark. The other mark, a space or an apostrophe may part
+// thousands: such a group has three digits, and the first does not start with 0.
+func readWith(cell string, mark, other byte) reading {
+	plain := make([]byte, 0, 32)
+	if cell != "" && (cell[0] == '+' || cell[0] == '-') {
+		plain, cell = append(plain, cell[0]), cell[1:]
+	}
+	first, rest := cutDigits(cell)
+	plain = append(plain, first...)
+	for first != "" && first[0] != '0' && len(first) <= 3 && rest != "" && (rest[0] == other || rest[0] == ' ' || rest[0] == '\'') {
+		var group string
+		if group, rest = cutDigits(rest[1:]); len(group) != 3 {
 			return reading{}
 		}
-		plain := toPlain.Replace(cell)
-		if percent {
-			plain += "e-2" // dividing by 100 would round twice
-		}
-		value, ok := parsePlain(plain)
-		return reading{value, ok}
+		plain = append(plain, group...)
 	}
-	return read(withPoint, dropCommas), read(withComma, dropPoints)
+	if rest != "" && rest[0] == mark {
+		var fraction string
+		if fraction, rest = cutDigits(rest[1:]); fraction == "" && mark == ',' {
+			return reading{}
+		}
+		plain = append(append(plain, '.'), fraction...)
+	}
+	if rest != "" && rest[0]|0x20 != 'e' || len(plain) == 0 {
+		return reading{}
+	}
+	value, ok := parsePlain(string(append(plain, rest...)))
+	return reading{value, ok}
+}
+
+func cutDigits(s string) (digits, rest string) {
+	n := 0
+	for n < len(s) && s[n]-'0' <= 9 {
+		n++
+	}
+	return s[:n], s[n:]
 }
 
 // parsePlain is strconv.ParseFloat without hexadecimal, underscores, NaN and Inf.
 func parsePlain(s string) (float64, bool) {
+	if value, ok := parseDecimal(s); ok {
+		return value, true
+	}
 	for i := range len(s) {
 		if b := s[i]; b-'0' > 9 && b != '.' && b != '-' && b != '+' && b|0x20 != 'e' {
 			return 0, false

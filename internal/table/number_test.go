@@ -2,6 +2,10 @@ package table
 
 import (
 	"math"
+	"math/rand/v2"
+	"regexp"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -41,4 +45,29 @@ func TestParseNumbersLetsTheColumnDecide(t *testing.T) {
 	values, bad := ParseNumbers([]string{"7", "", "1,234", "x"})
 	assert.Equal(t, 2, bad)
 	assert.True(t, math.IsNaN(values[1]))
+}
+
+func TestReadingsFollowTheirGrammar(t *testing.T) {
+	grammars := []struct {
+		mark, other byte
+		syntax      *regexp.Regexp
+		toPlain     *strings.Replacer
+	}{
+		{'.', ',', regexp.MustCompile(`^[+-]?(\d*|[1-9]\d{0,2}([, ']\d{3})+)(\.\d*)?([eE][+-]?\d+)?$`), strings.NewReplacer(",", "", " ", "", "'", "")},
+		{',', '.', regexp.MustCompile(`^[+-]?(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?([eE][+-]?\d+)?$`), strings.NewReplacer(".", "", " ", "", "'", "", ",", ".")},
+	}
+	pieces := []string{"0", "1", "23", "456", ",789", ".012", " 345", "'678", ",", ".", "-", "+", "e", "E-2", "x"}
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 50_000 {
+		cell := ""
+		for range random.IntN(6) {
+			cell += pieces[random.IntN(len(pieces))]
+		}
+		for _, g := range grammars {
+			want, err := strconv.ParseFloat(g.toPlain.Replace(cell), 64)
+			if got := readWith(cell, g.mark, g.other); got.ok != (err == nil && g.syntax.MatchString(cell)) || got.ok && got.value != want {
+				t.Fatalf("%q with the mark %c gives %v, want %v", cell, g.mark, got, want)
+			}
+		}
+	}
 }

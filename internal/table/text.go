@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -66,7 +67,7 @@ func (s *Source) textReader(encoding string) (*textReader, error) {
 		decoder = charset.NewDecoder()
 		r.invalid = func(text string) int { return strings.Index(text, "\uFFFD") }
 	}
-	r.decoded = transform.NewReader(s, unicode.BOMOverride(decoder))
+	r.decoded = transform.NewReader(bufio.NewReaderSize(s, 1<<16), unicode.BOMOverride(decoder))
 	return r, nil
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/regbayes/regbayes/corpus"
 	"github.com/regbayes/regbayes/internal/kernel"
 	"github.com/regbayes/regbayes/internal/suggest"
@@ -136,44 +138,41 @@ func (f *File) parse(columns []int, logits bool) error {
 			cells = append(cells, f.Numerals(column))
 		}
 	}
-	values, bad := table.ParseFloats(cells)
-	for k, row := range bad {
-		if row < 0 {
-			row = slices.IndexFunc(values[k], math.IsNaN)
-		}
-		if row >= 0 {
-			return fmt.Errorf("%s: column %q holds %.60q, which is not a number; every row needs one for each class", f.Place(row), f.sources[k], cells[k][row])
+	values, bad := table.ParseFloatRows(cells)
+	if slices.Max(bad) >= 0 || floats.HasNaN(values) {
+		for k, row := range bad {
+			for at := 0; row < 0 && at < f.Len; at++ {
+				if math.IsNaN(values[at*len(cells)+k]) {
+					row = at
+				}
+			}
+			if row >= 0 {
+				return fmt.Errorf("%s: column %q holds %.60q, which is not a number; every row needs one for each class", f.Place(row), f.sources[k], cells[k][row])
+			}
 		}
 	}
 	if missing := slices.Index(columns, -1); missing >= 0 {
-		other, err := f.complement(values[0], logits)
-		if err != nil {
-			return err
-		}
-		values = slices.Insert(values, missing, other)
+		return f.complete(values, missing, logits)
 	}
-	f.P = kernel.Large[float64](f.Len * len(columns))[:0]
-	for row := range f.Len {
-		for _, column := range values {
-			f.P = append(f.P, column[row])
-		}
-	}
+	f.P = values
 	return nil
 }
 
-// complement returns the column that a binary model leaves out. Against its logit, the other class has 0.
-func (f *File) complement(given []float64, logits bool) ([]float64, error) {
-	other := make([]float64, len(given))
+// complete adds the class that a binary model leaves out. Against its logit, that class has 0.
+func (f *File) complete(given []float64, missing int, logits bool) error {
+	f.P = kernel.Large[float64](2 * len(given))
 	for row, x := range given {
+		other := 0.0
 		switch {
 		case logits && math.IsInf(x, 1):
-			given[row], other[row] = 0, math.Inf(-1)
+			x, other = 0, math.Inf(-1)
 		case logits:
 		case x < 0 || x > 1:
-			return nil, fmt.Errorf("%s: column %q is %g, but a probability lies between 0 and 1; pass --logits if these are log odds", f.Place(row), f.sources[0], x)
+			return fmt.Errorf("%s: column %q is %g, but a probability lies between 0 and 1; pass --logits if these are log odds", f.Place(row), f.sources[0], x)
 		default:
-			other[row] = 1 - x
+			other = 1 - x
 		}
+		f.P[2*row+missing], f.P[2*row+1-missing] = other, x
 	}
-	return other, nil
+	return nil
 }

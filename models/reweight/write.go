@@ -1,6 +1,7 @@
 package reweight
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/regbayes/regbayes/internal/table"
@@ -18,7 +19,8 @@ func (t *Table) Write(w io.Writer, name string, rows []int, weights []float64) e
 		names = append(names, c.Name)
 	}
 	out := table.NewWriter(w, format, append(names, WeightColumn))
-	for i, row := range rows {
+	err = out.Rows(len(rows), func(out *table.Writer, i int) {
+		row := rows[i]
 		for j := range t.Columns {
 			if c := &t.Columns[j]; c.Values == nil {
 				out.Copy(t.others[c.Name], row)
@@ -27,7 +29,6 @@ func (t *Table) Write(w io.Writer, name string, rows []int, weights []float64) e
 			}
 		}
 		out.Float(weights[i])
-		out.EndRow()
-	}
-	return out.Flush()
+	})
+	return cmp.Or(out.Flush(), err)
 }
