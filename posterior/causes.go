@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/regbayes/regbayes/internal/parallel"
 )
 
 const (
@@ -24,39 +26,59 @@ type attribution struct {
 	credits              []float64
 	touched              []bool
 	move, softMove, term []float64
+	member               int // the fields' first that is not before the site in hand
 }
 
-// attribute finds every site's causes. Neighbours in a chain that move together, as the tokens of a
-// name do, share theirs.
+// A causeList holds the causes of a block of sites, end to end.
+type causeList struct{ rules, starts []int32 }
+
+// attribute finds every site's causes.
 func (s *solver) attribute(unruled *Field) {
-	a := attribution{
-		solver: s, unruled: unruled, ruled: s.fieldAt(s.Q), rates: slices.Clone(s.mu),
-		credits: make([]float64, len(s.mu)), touched: make([]bool, len(s.mu)),
-		move: make([]float64, s.Outcomes), softMove: make([]float64, s.Outcomes), term: make([]float64, s.Outcomes),
-	}
-	for l, mu := range a.rates {
+	ruled, rates := s.fieldAt(s.Q), slices.Clone(s.mu)
+	for l, mu := range rates {
 		if math.IsInf(mu, 0) {
-			a.rates[l] = math.Copysign(LabelWeight, mu)
+			rates[l] = math.Copysign(LabelWeight, mu)
 		}
 	}
+	s.causeBlock = blockRuns
+	if s.steps != nil || slices.ContainsFunc(ruled.couplings, changesOnReading) {
+		s.causeBlock = max(s.sites(), 1)
+	}
+	s.causes = parallel.Blocks(s.sites(), s.causeBlock, func(start, end int) causeList {
+		a := attribution{
+			solver: s, unruled: unruled, ruled: ruled, rates: rates,
+			credits: make([]float64, len(s.mu)), touched: make([]bool, len(s.mu)),
+			move: make([]float64, s.Outcomes), softMove: make([]float64, s.Outcomes), term: make([]float64, s.Outcomes),
+		}
+		a.member, _ = slices.BinarySearch(ruled.Sites(), int32(start))
+		return a.list(int32(start), int32(end))
+	})
+}
+
+func changesOnReading(c coupling) bool {
+	_, isPairs := c.(*pairs)
+	return c != nil && !isPairs
+}
+
+// list finds the causes of some sites. Neighbours in a chain that move together, as the tokens of a
+// name do, share theirs.
+func (a *attribution) list(start, limit int32) causeList {
+	list := causeList{starts: make([]int32, 1, limit-start+1)}
 	var causes []int32
-	s.causeStarts = make([]int32, 1, s.sites()+1)
-	for start := int32(0); int(start) < s.sites(); {
+	for start < limit {
 		end := start
-		for (end == start || s.tied(end)) && a.credit(end) {
+		for (end == start || a.tied(end)) && a.credit(end) {
 			end++
 		}
 		if causes = causes[:0]; end > start {
 			causes = a.strongest(causes)
 		}
 		for end = max(end, start+1); start < end; start++ {
-			if len(s.causes)+len(causes) > cap(s.causes) { // append's own growth leaves far more garbage
-				s.causes = slices.Grow(s.causes, len(s.causes)+s.sites())
-			}
-			s.causes = append(s.causes, causes...)
-			s.causeStarts = append(s.causeStarts, int32(len(s.causes)))
+			list.rules = append(roomFor(list.rules, len(causes)), causes...)
+			list.starts = append(list.starts, int32(len(list.rules)))
 		}
 	}
+	return list
 }
 
 // credit reports whether a site moved and, if so, adds to the credit of the rules that touch it.
@@ -79,7 +101,11 @@ func (a *attribution) credit(site int32) (moved bool) {
 		}
 	}
 	// A linked site may be drawn to where the others were, or to where they have gone.
-	if member, ok := slices.BinarySearch(a.ruled.Sites(), site); ok {
+	sites := a.ruled.Sites()
+	for a.member < len(sites) && sites[a.member] < site {
+		a.member++
+	}
+	if member := a.member; member < len(sites) && sites[member] == site {
 		for i, tie := range a.ruled.Ties(member) {
 			was, is := a.gain(a.unruled, a.unruled.Ties(member)[i]), a.gain(a.ruled, tie)
 			if a.rates[tie.Rule] < 0 {

@@ -214,3 +214,11 @@ func (c *chain) bestPath(path []int32) (logWeight float64, reach int) {
 
 // resized returns n elements of any value, in buffer if it has room.
 func resized[T any](buffer []T, n int) []T { return slices.Grow(buffer[:0], n)[:n] }
+
+// roomFor makes room for n more values by doubling. The growth of append leaves far more garbage.
+func roomFor[T any](values []T, n int) []T {
+	if len(values)+n <= cap(values) {
+		return values
+	}
+	return slices.Grow(values, len(values)+n)
+}

@@ -78,8 +78,11 @@ func (c *covariance) addFactor(q []float64, weight float64) {
 }
 
 // complete takes the sum of the group's weighted rows, and reports whether the variances are sound.
-func (c *covariance) complete(mass []float64) bool {
+func (c *covariance) complete(mass []compensated) bool {
 	const leastLeft = 1e-3 // of a sum, after the subtraction
+	if c.paired {
+		c.addPairs()
+	}
 	if !c.raw {
 		return true
 	}
@@ -91,7 +94,7 @@ func (c *covariance) complete(mass []float64) bool {
 		for t, term := range c.terms {
 			c.deviation[t] = term.Values[k]
 		}
-		addOuter(c.total, c.deviation, m, 0)
+		addOuter(c.total, c.deviation, m.value(), 0)
 	}
 	for t, subtracted := range c.centre {
 		if !(c.total[t*n+t] >= leastLeft*subtracted) {
@@ -101,11 +104,8 @@ func (c *covariance) complete(mass []float64) bool {
 	return true
 }
 
-// addTo finishes the group and adds its covariance to that of all rules.
+// addTo adds a complete group's covariance to that of all rules.
 func (c *covariance) addTo(cov *mat.SymDense) {
-	if c.paired {
-		c.addPairs()
-	}
 	for s, a := range c.terms {
 		for t := s; t < len(c.terms); t++ {
 			b := c.terms[t]

@@ -107,19 +107,19 @@ func (s *solver) solveFactors(ctx context.Context, rules []int, constraints []du
 	for i, b := range batches {
 		g := &groups[i]
 		g.P = kernel.Aligned[float64](len(b.runs) * g.Outcomes)
-		for factor, r := range b.runs {
+		s.eachRun(b.runs, func(s *solver, factor int, r run) {
 			_, q := s.rows(r)
 			merged := g.row(factor)
-			for k, mass := range q {
-				merged[b.outcomeOf[k]] += mass
+			clear(merged) // a fresh page that is read before it is written faults twice
+			for k, m := range b.outcomeOf {
+				merged[m] += q[k]
 			}
-		}
+		})
 	}
 	projection, err := Project(ctx, groups, constraints, dual.Settings{Start: headStart(ctx, groups, constraints), Tolerance: tableTolerance})
 	if projection == nil {
 		return dual.Result{}, err
 	}
-	var projected []float64
 	for i, b := range batches {
 		if j := s.joint(b.runs[0]); j != nil { // its q follows the prices
 			tilt := projection.LogTilt(i)
@@ -131,8 +131,9 @@ func (s *solver) solveFactors(ctx context.Context, rules []int, constraints []du
 			continue
 		}
 		g, tilted := &groups[i], projection.groups[i]
-		projected = resized(projected, g.Outcomes)
-		for factor, r := range b.runs {
+		s.eachRun(b.runs, func(s *solver, factor int, r run) {
+			s.score = resized(s.score, g.Outcomes)
+			projected := s.score
 			tilted.project(projected, factor)
 			_, q := s.rows(r)
 			merged := g.row(factor)
@@ -141,7 +142,7 @@ func (s *solver) solveFactors(ctx context.Context, rules []int, constraints []du
 					q[k] = q[k] / merged[m] * projected[m]
 				}
 			}
-		}
+		})
 	}
 	return projection.Result, err
 }
@@ -185,7 +186,7 @@ func (s *solver) batches(rules []int) (batches []*batch, groups []Group) {
 			byTariff[t] = b
 		}
 		if b != nil {
-			b.runs = append(b.runs, r)
+			b.runs = append(roomFor(b.runs, 1), r)
 		}
 	}
 	return batches, groups

@@ -13,9 +13,8 @@ type factors struct {
 	carriers [][]carrier // for each rule
 	logTotal float64     // log Z of the rows as given, which need not be normalised
 
-	q          []float64     // room for one row
-	mass       []compensated // room for a group's Σ weight·q
-	covariance covariance
+	q       []float64 // room for one row
+	moments groupMoments
 }
 
 // A carrier is a group in which a rule has a term.
@@ -35,7 +34,6 @@ func newFactors(groups []*tiltedGroup, rules int) *factors {
 		}
 	}
 	f.q = make([]float64, outcomes)
-	f.mass = make([]compensated, outcomes)
 	return f
 }
 
@@ -94,46 +92,6 @@ func (f *factors) Moments(mu, mean []float64, cov *mat.SymDense) float64 {
 		mean[l] = means[l].value()
 	}
 	return logZ.value() - f.logTotal
-}
-
-// addGroup adds a group's part to means and, unless it is nil, to cov, and returns its log Z.
-func (f *factors) addGroup(g *tiltedGroup, means []compensated, cov *mat.SymDense) float64 {
-	q, mass := f.q[:g.Outcomes], f.mass[:g.Outcomes]
-	clear(mass)
-	if cov != nil {
-		f.covariance.reset(g.Group, true)
-	}
-	logZ := newLogSum()
-	for i := range g.factors() {
-		weight := g.weight(i)
-		total, shift := g.project(q, i)
-		logZ.add(total, weight)
-		logZ.addLog(weight * shift)
-		for k := range q {
-			mass[k] = mass[k].plus(weight * q[k])
-		}
-		if cov != nil {
-			f.covariance.addFactor(q, weight)
-		}
-	}
-
-	for k := range q {
-		q[k] = mass[k].value()
-	}
-	for _, term := range g.Terms {
-		means[term.Rule] = means[term.Rule].plus(expectation(q, term.Values))
-	}
-	if cov != nil {
-		if !f.covariance.complete(q) {
-			f.covariance.reset(g.Group, false)
-			for i := range g.factors() {
-				g.project(q, i)
-				f.covariance.addFactor(q, g.weight(i))
-			}
-		}
-		f.covariance.addTo(cov)
-	}
-	return logZ.value()
 }
 
 // RuleMoments implements [dual.Family]. It visits only the rule's carriers and does not allocate.

@@ -43,9 +43,16 @@ func (s *solver) settle(r run) bool {
 // settleAll prices the rules at their multipliers and settles every run.
 func (s *solver) settleAll() error {
 	s.price(s.mu)
-	for _, r := range s.runs {
-		if !s.settle(r) {
-			return s.conflictAt(r)
+	for _, stuck := range inBlocks(s, len(s.runs), func(s *solver, start, end int) *run {
+		for i := start; i < end; i++ {
+			if !s.settle(s.runs[i]) {
+				return &s.runs[i]
+			}
+		}
+		return nil
+	}) {
+		if stuck != nil {
+			return s.conflictAt(*stuck)
 		}
 	}
 	return nil
@@ -82,21 +89,47 @@ func (s *solver) conflictAt(r run) error {
 	return first.Errorf(`the hard rules %s cannot all hold at %s; narrow one, or drop its "hard"`, suggest.List(s.names(rules)), s.place(site))
 }
 
-// decode sets the best outcomes of a settled run of sites.
-func (s *solver) decode(r run) {
-	if r.len() == 1 {
-		s.Best[r.start] = int32(floats.MaxIdx(s.row(s.Q, r.start)))
-	} else {
-		s.load(r)
-		s.chain.bestPath(s.Best[r.start:r.end])
+// decodeAll sets the best outcomes of the settled runs of sites.
+func (s *solver) decodeAll() {
+	s.eachRun(s.runs, func(s *solver, _ int, r run) {
+		switch {
+		case s.joint(r) != nil:
+		case r.len() == 1:
+			s.Best[r.start] = int32(floats.MaxIdx(s.row(s.Q, r.start)))
+		default:
+			s.load(r)
+			s.chain.bestPath(s.Best[r.start:r.end])
+		}
+	})
+}
+
+// measureAll sets KL, spreads the joints, and returns each rule's score on the settled runs.
+func (s *solver) measureAll() (scores []float64) {
+	type sums struct {
+		kl     float64
+		scores []float64
 	}
+	scores = make([]float64, len(s.features))
+	for _, part := range inBlocks(s, len(s.runs), func(s *solver, start, end int) (part sums) {
+		for _, r := range s.runs[start:end] {
+			if part.kl += s.measure(r); s.joint(r) != nil {
+				s.spread(r)
+			}
+		}
+		return sums{part.kl, s.cashIn(make([]float64, len(scores)))}
+	}) {
+		s.KL += part.kl
+		floats.Add(scores, part.scores)
+	}
+	s.KL = max(s.KL, 0)
+	return scores
 }
 
 // measure counts a settled run's probabilities for cashIn, and returns its KL(q‖p).
 func (s *solver) measure(r run) (kl float64) {
 	p, q := s.rows(r)
 	if r.len() == 1 {
-		floats.Add(s.unary[r.start].mass, q)
+		floats.Add(s.mass(s.unary[r.start]), q)
 		return s.divergence(q, q, p, r.start)
 	}
 	c := &s.chain
@@ -104,15 +137,16 @@ func (s *solver) measure(r run) (kl float64) {
 	kl = -c.marginals(q)
 	for t := range r.len() {
 		site := r.start + int32(t)
-		floats.Add(s.unary[site].mass, c.at(q, t))
+		floats.Add(s.mass(s.unary[site]), c.at(q, t))
 		if kl += s.divergence(c.at(q, t), c.at(c.weights, t), c.at(p, t), site); t == 0 {
 			continue
 		}
 		previous, moves, step := c.before(q, t), c.conditionals(t), s.steps[site]
+		counts := s.mass(step)
 		for i, e := range step.step.edges {
 			mass := previous[e.from] * moves[i]
 			kl += mass * e.log
-			step.mass[int(e.from)*s.Outcomes+int(e.to)] += mass
+			counts[int(e.from)*s.Outcomes+int(e.to)] += mass
 		}
 	}
 	return kl

@@ -34,12 +34,14 @@ type Solution struct {
 	Gap      float64 // bounds KL(q‖optimum); NaN where mean field was needed
 	Warnings []string
 
-	causes, causeStarts []int32
+	causes     []causeList
+	causeBlock int // the sites in each list
 }
 
 // Causes returns the rules that moved a site, strongest first.
 func (s *Solution) Causes(site int) []int32 {
-	return slices.Clip(s.causes[s.causeStarts[site]:s.causeStarts[site+1]])
+	list, i := &s.causes[site/s.causeBlock], site%s.causeBlock
+	return slices.Clip(list.rules[list.starts[i]:list.starts[i+1]])
 }
 
 // Apply puts rules on the table. One without a target pays its weight for each broken grounding or,
@@ -115,11 +117,9 @@ type solver struct {
 	priced []*tariff // all of them, once each
 	runs   []run     // they hold each site once, or its joint
 	joints []*joint
-	opened openJoint
 	loose  *meanField // nil if every run is independent
 
-	chain chain
-	score []float64 // room for one row
+	workspace
 }
 
 // A run is the unknowns from start up to end, which steps tie into a chain. Most have just one.
@@ -184,16 +184,21 @@ func (s *solver) forbids(rule int) bool {
 // independentScores returns each rule's expected score when the sites are independent.
 func (s *solver) independentScores(rows []float64, field *Field) []float64 {
 	scores := make([]float64, len(s.features))
-	for site := range int32(s.sites()) {
-		row := s.row(rows, site)
-		floats.Add(s.unary[site].mass, row)
-		if s.tied(site) {
-			for k, previous := range s.row(rows, site-1) {
-				floats.AddScaled(s.row(s.steps[site].mass, int32(k)), previous, row)
+	for _, part := range inBlocks(s, s.sites(), func(s *solver, start, end int) []float64 {
+		for site := int32(start); site < int32(end); site++ {
+			row := s.row(rows, site)
+			floats.Add(s.mass(s.unary[site]), row)
+			if s.tied(site) {
+				mass := s.mass(s.steps[site])
+				for k, previous := range s.row(rows, site-1) {
+					floats.AddScaled(s.row(mass, int32(k)), previous, row)
+				}
 			}
 		}
+		return s.cashIn(make([]float64, len(scores)))
+	}) {
+		floats.Add(scores, part)
 	}
-	s.cashIn(scores)
 	for l := range scores {
 		scores[l] += field.Score(l)
 	}
@@ -211,11 +216,7 @@ func (s *solver) fieldAt(rows []float64) *Field {
 
 // conclude finds the best outcomes, KL and the accounts, once the multipliers are known.
 func (s *solver) conclude(before []float64) error {
-	for _, r := range s.runs {
-		if s.joint(r) == nil {
-			s.decode(r)
-		}
-	}
+	s.decodeAll()
 	precision := exactPrecision
 	if s.loose != nil {
 		if err := s.loose.obey(); err != nil {
@@ -223,14 +224,7 @@ func (s *solver) conclude(before []float64) error {
 		}
 		precision, s.Gap = meanFieldPrecision, math.NaN()
 	}
-	after := make([]float64, len(s.features))
-	for _, r := range s.runs {
-		if s.KL += s.measure(r); s.joint(r) != nil {
-			s.spread(r)
-		}
-	}
-	s.cashIn(after)
-	s.KL = max(s.KL, 0)
+	after := s.measureAll()
 	s.loose.addScores(after)
 
 	for l, g := range s.goals {

@@ -13,6 +13,8 @@ const (
 	broken = -1e-9
 	// leastWeight keeps an allowed outcome from underflowing to a forbidden one.
 	leastWeight = 1e-300
+	// nearlyOne is the least that a number times its inverse can come to.
+	nearlyOne = 1 - 0x1p-53
 )
 
 // A tariff is what the rules charge all the unknowns, or all the steps, that they treat alike.
@@ -22,8 +24,6 @@ type tariff struct {
 	// barred holds the outcomes of a shape that a target at its extreme rules out.
 	barred []int
 
-	mass []float64 // the probability on each outcome, summed over those counted so far
-
 	// For unknowns, scale is exp(score − top).
 	scale []float64
 	top   float64
@@ -31,18 +31,8 @@ type tariff struct {
 	step *transition
 }
 
-// cashIn adds each rule's score on the mass counted so far, and starts the count again.
-func (s *solver) cashIn(scores []float64) {
-	for _, t := range s.priced {
-		for _, term := range t.terms {
-			scores[term.Rule] += floats.Dot(t.mass, term.Values)
-		}
-		clear(t.mass)
-	}
-}
-
 func (s *solver) newTariff(terms []Term, size int) *tariff {
-	t := &tariff{terms: terms, score: make([]float64, size), mass: make([]float64, size)}
+	t := &tariff{terms: terms, score: make([]float64, size)}
 	s.priced = append(s.priced, t)
 	return t
 }
@@ -137,24 +127,26 @@ func (s *solver) weigh(w, p []float64, unknown int32) (total, shift float64) {
 			copy(w, p) // to the last digit
 			return 1, 0
 		}
-		for k, scale := range t.scale {
-			w[k] = p[k] * scale
-			total += w[k]
-		}
+		total = floats.Dot(p, t.scale)
 	}
-	if !(total > leastEdge) { // the scale is of no use: shift by this row's own best
-		_, shift = extremes(score, p)
-		if total = 0; math.IsInf(shift, -1) {
+	scale, inverse := t.scale, 1/total
+	if !(total > leastEdge) { // the tariff's scale is of no use: shift by this row's own best
+		if _, shift = extremes(score, p); math.IsInf(shift, -1) {
 			clear(w)
 			return 0, 0
 		}
+		const lift = 0x1p100 // keeps the inverse of a denormal total finite
 		for k := range w {
-			w[k] = p[k] * math.Exp(min(score[k]-shift, 0))
-			total += w[k]
+			w[k] = lift * math.Exp(min(score[k]-shift, 0))
 		}
+		lifted := floats.Dot(p, w)
+		scale, inverse, total = w, 1/lifted, lifted/lift
 	}
+	p, scale = p[:len(w)], scale[:len(w)]
 	for k := range w {
-		if w[k] /= total; w[k] < leastWeight && p[k] > 0 && !math.IsInf(score[k], -1) {
+		if w[k] = p[k] * scale[k] * inverse; w[k] >= nearlyOne {
+			w[k] = 1
+		} else if w[k] < leastWeight && p[k] > 0 && !math.IsInf(score[k], -1) {
 			w[k] = leastWeight
 		}
 	}

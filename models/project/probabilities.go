@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/regbayes/regbayes/internal/kernel"
+	"github.com/regbayes/regbayes/internal/parallel"
 	"github.com/regbayes/regbayes/internal/suggest"
 )
 
@@ -36,21 +38,28 @@ func (m *model) checkShape() error {
 	return nil
 }
 
+// blockRows is how many rows a thread takes at a time.
+const blockRows = 4096
+
 // normalise replaces P with a copy whose rows sum to 1.
 func (m *model) normalise() error {
-	m.P = append(kernel.Aligned[float64](len(m.P))[:0], m.P...)
 	fromRow := m.fromProbabilities
 	if m.Logits {
 		if fromRow, m.unnormalised = m.fromLogits, m.unnormalised || !m.looksNormalised(); !m.unnormalised {
 			m.warnings = append(m.warnings, "every row already lies in 0..1 and sums to 1; leave out --logits if these are probabilities")
 		}
 	}
-	for row := range m.Len {
-		if err := fromRow(m.row(row)); err != nil {
-			return fmt.Errorf("%s: %w", m.place(row), err)
+	given, classes := m.P, len(m.Classes)
+	m.P = kernel.Aligned[float64](len(given))
+	return cmp.Or(parallel.Blocks(m.Len, blockRows, func(start, end int) error {
+		copy(m.P[start*classes:], given[start*classes:end*classes])
+		for row := start; row < end; row++ {
+			if err := fromRow(m.row(row)); err != nil {
+				return fmt.Errorf("%s: %w", m.place(row), err)
+			}
 		}
-	}
-	return nil
+		return nil
+	})...)
 }
 
 // roughness is how far from 1 a row may sum: what rounding to two decimals can do, up to a point.
@@ -66,9 +75,9 @@ func (m *model) looksNormalised() bool {
 }
 
 func (m *model) fromProbabilities(row []float64) error {
-	total := 0.0
+	total, roughness := 0.0, m.roughness()
 	for k, p := range row {
-		if !(p >= 0 && p <= 1+m.roughness()) {
+		if !(p >= 0 && p <= 1+roughness) {
 			hint := "; pass --logits if these are logits or log probabilities"
 			if math.IsNaN(p) {
 				hint = ""
@@ -80,7 +89,7 @@ func (m *model) fromProbabilities(row []float64) error {
 	switch {
 	case total == 0:
 		return fmt.Errorf("%s are all 0; some class must be possible", m.allSources())
-	case math.Abs(total-1) > m.roughness():
+	case math.Abs(total-1) > roughness:
 		return fmt.Errorf("%s sum to %.4g, not 1; pass --logits if they are logits, or --classes to choose the columns", m.allSources(), total)
 	case math.Abs(total-1) > 1e-15*float64(len(row)): // more than rounding, so that a second pass changes no digit
 		floats.Scale(1/total, row)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/regbayes/regbayes/corpus"
 	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/internal/parallel"
 	"github.com/regbayes/regbayes/internal/suggest"
 	"github.com/regbayes/regbayes/internal/table"
 	"github.com/regbayes/regbayes/posterior"
@@ -186,9 +187,11 @@ func (m *model) table() posterior.Table {
 
 func (m *model) likeliest() []int32 {
 	best := make([]int32, m.Len)
-	for row := range best {
-		best[row] = int32(floats.MaxIdx(m.row(row)))
-	}
+	parallel.For(m.Len, blockRows, func(start, end int) {
+		for row := start; row < end; row++ {
+			best[row] = int32(floats.MaxIdx(m.row(row)))
+		}
+	})
 	return best
 }
 
