@@ -55,7 +55,10 @@ func (t *Writer) HasTypes() bool { return t.format != CSV && t.format != TSV }
 // Continue gives a later batch of a column the type of the first. It fails if the first would have been
 // written otherwise, had this one been known.
 func (t *Writer) Continue(first, later Typed) (_ Typed, ok bool) {
-	shared := unite(first.shared, later.shared)
-	later.shared = shared
-	return later, shared == first.shared || !t.HasTypes() || t.format == JSONL && (later.kinds != nil || shared != kindText)
+	if !t.HasTypes() || later.cells == nil {
+		return later, true
+	}
+	shared := unite(first.shared(), later.shared())
+	later.shared = func() kind { return shared }
+	return later, shared == first.shared() || t.format == JSONL && (later.kinds != nil || shared != kindText)
 }

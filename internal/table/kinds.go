@@ -3,6 +3,7 @@ package table
 import (
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
@@ -38,8 +39,8 @@ func number(text string) value {
 // Typed is a column that can be written as it came: see [Writer.Copy].
 type Typed struct {
 	cells  []string
-	kinds  []kind // nil where the file has no types
-	shared kind   // the kind that can hold every cell
+	kinds  []kind      // nil where the file has no types
+	shared func() kind // the kind that can hold every cell; only the formats with types ask
 }
 
 // Typed returns a column with its types. In a file without any, such as CSV, a column holds numbers
@@ -49,17 +50,22 @@ func (t *Table) Typed(column int) Typed {
 	if t.kinds != nil {
 		c.kinds = t.kinds[column]
 	}
-	for row := 0; row < len(c.cells) && c.shared != kindText; row++ {
+	c.shared = sync.OnceValue(c.findShared)
+	return c
+}
+
+func (c Typed) findShared() (shared kind) {
+	for row := 0; row < len(c.cells) && shared != kindText; row++ {
 		switch cell := c.cells[row]; {
 		case c.kinds == nil:
-			c.shared = unite(c.shared, guessKind(cell))
+			shared = unite(shared, guessKind(cell))
 		case c.kinds[row] == kindFloat && isLongWhole(cell):
-			c.shared = kindText
+			shared = kindText
 		default:
-			c.shared = unite(c.shared, c.kinds[row])
+			shared = unite(shared, c.kinds[row])
 		}
 	}
-	return c
+	return shared
 }
 
 // From returns the column without the rows before the given one.
@@ -75,8 +81,10 @@ func Concat(parts []Typed) (c Typed) {
 	if len(parts) == 1 {
 		return parts[0]
 	}
+	var shared kind
+	c.shared = func() kind { return shared }
 	for _, part := range parts {
-		c.cells, c.shared = append(c.cells, part.cells...), unite(c.shared, part.shared)
+		c.cells, shared = append(c.cells, part.cells...), unite(shared, part.shared())
 		for row := range part.cells {
 			c.kinds = append(c.kinds, part.at(row).kind)
 		}
@@ -85,13 +93,13 @@ func Concat(parts []Typed) (c Typed) {
 }
 
 // IsWhole reports whether every cell is a whole number or missing.
-func (c Typed) IsWhole() bool { return c.shared == kindInt }
+func (c Typed) IsWhole() bool { return c.shared() == kindInt }
 
 func (c Typed) at(row int) value {
 	switch cell := c.cells[row]; {
 	case c.kinds != nil:
 		return value{cell, c.kinds[row]}
-	case c.shared == kindText:
+	case c.shared() == kindText:
 		return value{cell, kindText}
 	case cell == "":
 		return value{}

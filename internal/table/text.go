@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/regbayes/regbayes/internal/kernel"
+	"github.com/regbayes/regbayes/internal/parallel"
 )
 
 // ReadText returns a file's text, unpacked if need be. A byte-order mark decides the encoding;
@@ -90,6 +91,9 @@ func (r *textReader) readOnto(earlier string, enough int) (string, error) {
 	}
 	piece, lineStart := make([]byte, min(4096, enough)), strings.LastIndexAny(earlier, "\r\n")+1
 	text := kernel.Large[byte](int(min(int64(min(enough, maxBytes))+int64(len(piece)), r.size)))
+	if r.unpacker == nil { // a packed file may lie about its size
+		claim(text)
+	}
 	text = append(text[:0], earlier...)
 	sofar := func() string { return unsafe.String(unsafe.SliceData(text), len(text)) } // text only grows
 	for !r.ended && len(text) < enough {
@@ -113,6 +117,16 @@ func (r *textReader) readOnto(earlier string, enough int) (string, error) {
 		}
 	}
 	return sofar(), nil
+}
+
+// claim has all cores fault memory in, which can take longer than reading into it.
+func claim(memory []byte) {
+	const page, block = 4 << 10, 8 << 20
+	parallel.For(len(memory), block, func(start, end int) {
+		for i := start; i < end; i += page {
+			memory[i] = 0
+		}
+	})
 }
 
 func firstInvalidUTF8(text string) int {

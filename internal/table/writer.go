@@ -131,14 +131,15 @@ func (t *Writer) needsQuotes(s string) bool {
 	if s == "" {
 		return len(t.prefixes) == 1 // readers skip a blank line
 	}
-	delimiter := t.delimiter()
+	formats := uint8(0)
 	for i := range len(s) {
-		if b := s[i]; b == delimiter || b == '"' || b == '\n' || b == '\r' {
-			return true
-		}
+		formats |= quotedIn[s[i]]
 	}
-	return strings.TrimSpace(s) != s
+	return formats>>t.format&1 == 1 || strings.TrimSpace(s) != s
 }
+
+// quotedIn has a bit for each format in which a byte needs quotes.
+var quotedIn = [256]uint8{',': 1 << CSV, '\t': 1 << TSV, '"': 1<<CSV | 1<<TSV, '\n': 1<<CSV | 1<<TSV, '\r': 1<<CSV | 1<<TSV}
 
 // Unguard takes off the apostrophe that [Writer.Text] puts before a formula.
 func Unguard(cell string) string {
@@ -214,6 +215,11 @@ func (t *Writer) float(x float64, bits int) {
 }
 
 func appendFloat(dst []byte, x float64, bits int) []byte {
+	if bits == 64 {
+		if dst, ok := appendFraction(dst, x); ok {
+			return dst
+		}
+	}
 	if size := math.Abs(x); size >= 1 && size < 1e15 { // 'g' would write 1234567 with an exponent
 		return strconv.AppendFloat(dst, x, 'f', -1, bits)
 	}

@@ -27,7 +27,7 @@ func (t *Writer) keep(v value, column kind) {
 func (t *Writer) Copy(c Typed, row int) {
 	switch {
 	case t.sink != nil:
-		t.keep(c.at(row), c.shared)
+		t.keep(c.at(row), c.shared())
 	case t.format == JSONL:
 		t.startCell()
 		t.buffer = c.at(row).appendJSON(t.buffer)
