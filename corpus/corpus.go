@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/regbayes/regbayes/internal/table"
@@ -162,7 +163,7 @@ func (c *Corpus) WordOf(form int) Word { return c.formWords[form] }
 
 // Split cuts a word or phrase into tokens exactly as the documents were, and leaves them as written.
 func (c *Corpus) Split(entry string) (tokens []string) {
-	for chunk := range chunks(entry) {
+	for chunk := range strings.FieldsSeq(entry) {
 		tokens = c.analyzer.split(tokens, chunk)
 	}
 	return tokens

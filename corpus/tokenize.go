@@ -1,9 +1,12 @@
 package corpus
 
 import (
-	"iter"
+	"math"
+	"math/bits"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/regbayes/regbayes/internal/kernel"
 )
 
 // tokenize fills in the tokens, forms and words.
@@ -29,15 +32,14 @@ func (c *Corpus) tokenize() {
 	c.forms = forms.strings()
 	c.findWords()
 
-	c.tokenForms = make([]int32, c.starts[len(c.texts)])
-	c.tokenWords = make([]Word, len(c.tokenForms))
+	c.tokenForms = kernel.Large[int32](int(c.starts[len(c.texts)]))
+	c.tokenWords = kernel.Large[Word](len(c.tokenForms))
 	inParallel(blocks, func(i int, b block) {
-		s, token := shards[i], c.starts[b.start]
-		for _, chunk := range s.sequence {
-			for _, form := range s.pieces[s.starts[chunk]:s.starts[chunk+1]] {
-				c.tokenForms[token], c.tokenWords[token] = form, c.formWords[form]
-				token++
-			}
+		start, end := c.starts[b.start], c.starts[b.end]
+		forms, words := c.tokenForms[start:end], c.tokenWords[start:end]
+		shards[i].spell(forms)
+		for token, form := range forms {
+			words[token] = c.formWords[form]
 		}
 	})
 }
@@ -51,8 +53,8 @@ func (c *Corpus) findWords() {
 		}
 	})
 	c.formWords = make([]Word, len(c.forms))
-	for form, word := range normalised {
-		id, _ := c.wordIndex.add(word)
+	c.wordIndex.reserve(len(normalised))
+	for form, id := range c.wordIndex.addAll(make([]int32, 0, len(normalised)), normalised) {
 		c.formWords[form] = Word(id)
 	}
 	c.words = c.wordIndex.strings()
@@ -69,66 +71,101 @@ type shard struct {
 // scan reads texts into a shard, and the number of tokens of each into lengths.
 func scan(a *analyzer, texts []string, lengths []int32) *shard {
 	const bytesPerChunk = 5 // a little less than in most prose
-	s := &shard{sequence: make([]int32, 0, totalBytes(texts)/bytesPerChunk), starts: []int32{0}}
+	bytes := totalBytes(texts)
+	s := &shard{sequence: kernel.Large[int32](int(bytes / bytesPerChunk))[:0], starts: []int32{0}}
 	var seen interner
-	var tokens []string
+	distinct := min(int(bytes/bytesPerChunk), int(math.Pow(float64(bytes), 0.7))) // Heaps' law, for tidy prose
+	seen.reserve(distinct * 3 / 2)
+	s.forms.reserve(distinct * 3 / 4)
+	var batch [lookAhead]string
+	var keys [lookAhead]key
+	var unnumbered []string // the latest pieces
 	for d, text := range texts {
-		for chunk := range chunks(text) {
-			id, isNew := seen.add(chunk)
-			if isNew {
-				tokens = a.split(tokens[:0], chunk)
-				for _, token := range tokens {
-					form, _ := s.forms.add(token)
-					s.pieces = append(s.pieces, form)
+		first := len(s.sequence)
+		for text != "" {
+			n := 0
+			for ; n < lookAhead; n++ {
+				start, end := nextChunk(text)
+				if batch[n], keys[n], text = text[start:end], keyOf(text[start:], end-start), text[end:]; start == end {
+					break
 				}
-				s.starts = append(s.starts, int32(len(s.pieces)))
 			}
-			s.sequence = append(s.sequence, id)
-			lengths[d] += s.starts[id+1] - s.starts[id]
+			seen.warm(keys[:n])
+			for i, chunk := range batch[:n] {
+				id, isNew := seen.addKeyed(chunk, keys[i])
+				if s.sequence = append(s.sequence, id); isNew {
+					unnumbered = a.split(unnumbered, chunk)
+					s.starts = append(s.starts, int32(len(s.pieces)+len(unnumbered)))
+				}
+			}
+			if len(unnumbered) >= lookAhead {
+				s.pieces, unnumbered = s.forms.addAll(s.pieces, unnumbered), unnumbered[:0]
+			}
 		}
+		lengths[d] = s.count(s.sequence[first:])
 	}
+	s.pieces = s.forms.addAll(s.pieces, unnumbered)
 	return s
+}
+
+// count returns the number of tokens in some chunks.
+func (s *shard) count(chunks []int32) (tokens int32) {
+	for _, id := range chunks {
+		tokens += s.starts[id+1] - s.starts[id]
+	}
+	return tokens
+}
+
+// spell writes the form of each of the shard's tokens.
+func (s *shard) spell(forms []int32) {
+	// Most chunks have a few tokens. Copying that many regardless is quicker than mispredicting how many.
+	const few = 4
+	pieces := append(s.pieces, make([]int32, few)...)
+	for _, id := range s.sequence {
+		from, n := pieces[s.starts[id]:], s.starts[id+1]-s.starts[id]
+		if n <= few && len(forms) >= few {
+			copied := [few]int32(from)
+			*(*[few]int32)(forms) = copied
+		} else {
+			copy(forms, from[:n])
+		}
+		forms = forms[n:]
+	}
 }
 
 // renumber moves the shard's forms into the corpus's.
 func (s *shard) renumber(forms *interner) {
 	own := s.forms.strings()
-	ids := make([]int32, len(own))
-	for i, form := range own {
-		ids[i], _ = forms.add(form)
-	}
+	ids := forms.addAll(make([]int32, 0, len(own)), own)
 	for i, form := range s.pieces {
 		s.pieces[i] = ids[form]
 	}
 	s.forms = interner{}
 }
 
-// chunks is strings.FieldsSeq with a fast path for printable ASCII.
-func chunks(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		start := 0
-		for i := 0; i < len(text); {
-			b := text[i]
-			if b-'!' <= '~'-'!' {
-				i++
+// nextChunk returns the bounds of the first of strings.Fields, or the text's end twice.
+func nextChunk(text string) (start, end int) {
+	if text != "" && text[0] == ' ' {
+		start, end = 1, 1
+	}
+	for end < len(text) {
+		if len(text)-end >= 8 { // skip printable ASCII, eight bytes at a time
+			v := eightBytes(text[end:])
+			others := (v - 0x2121212121212121 | v) & 0x8080808080808080
+			if others == 0 {
+				end += 8
 				continue
 			}
-			size, space := 1, b == ' '
-			if !space {
-				var r rune
-				r, size = utf8.DecodeRuneInString(text[i:])
-				space = unicode.IsSpace(r)
-			}
-			if space {
-				if start < i && !yield(text[start:i]) {
-					return
-				}
-				start = i + size
-			}
-			i += size
+			end += bits.TrailingZeros64(others) / 8
 		}
-		if start < len(text) {
-			yield(text[start:])
+		r, size := utf8.DecodeRuneInString(text[end:])
+		if r == ' ' || unicode.IsSpace(r) {
+			if start < end {
+				break
+			}
+			start += size
 		}
+		end += size
 	}
+	return start, end
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/regbayes/regbayes/internal/gather"
 )
 
 func mustNew(t require.TestingT, settings Text, texts ...string) *Corpus {
@@ -88,6 +90,15 @@ func TestTokensAndSentencesCoverTheText(t *testing.T) {
 }
 
 // prose makes documents of invented words with a Zipfian spread.
+func TestChunksAreFields(t *testing.T) {
+	piece := rapid.SampledFrom([]string{" ", "\n", "\t", "\u00a0", "\u3000", "\x01", "\x7f", "!", "é", "語", "word", "a-longer-one"})
+	rapid.Check(t, func(t *rapid.T) {
+		text := strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), "")
+		c := mustNew(t, Text{Tokenized: true}, text)
+		require.Equal(t, strings.Join(strings.Fields(text), "|"), strings.Join(gather.At(c.Forms(), c.tokenForms), "|"))
+	})
+}
+
 func prose(documents int) []string {
 	random := rand.New(rand.NewPCG(1, 2))
 	ranks := rand.NewZipf(random, 1.2, 2, 100_000)
