@@ -13,6 +13,7 @@ import (
 
 const (
 	firstDamping = 1e-3
+	warmDamping  = 1e-6 // from a start that the caller chose, where more would only cost steps
 	minDamping   = 1e-30
 	// ridge, relative to each variance, lets collinear features be factorised.
 	ridge = 1e-13
@@ -36,12 +37,12 @@ type newton struct {
 	system []float64 // room for the Cholesky factor
 }
 
-func newNewton(p *problem) *newton {
+func newNewton(p *problem, damping float64) *newton {
 	rules := len(p.mu)
 	n := &newton{
 		problem: p,
 		cov:     mat.NewSymDense(rules, nil),
-		damping: firstDamping,
+		damping: damping,
 		origin:  make([]float64, rules),
 		goal:    make([]float64, rules),
 		side:    make([]float64, rules),

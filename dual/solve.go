@@ -80,7 +80,11 @@ func Solve(ctx context.Context, family Family, constraints []Constraint, s Setti
 	p := newProblem(family, constraints, s.Start)
 	iterate := p.cycle
 	if n := len(constraints); n > 1 && n <= maxNewtonRules {
-		iterate = newNewton(p).iterate
+		damping := firstDamping
+		if s.Start != nil {
+			damping = warmDamping
+		}
+		iterate = newNewton(p, damping).iterate
 	}
 	for iteration := 1; ; iteration++ {
 		if err := ctx.Err(); err != nil {

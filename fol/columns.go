@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/regbayes/regbayes/internal/parallel"
 	"github.com/regbayes/regbayes/internal/suggest"
 	"github.com/regbayes/regbayes/internal/table"
 )
@@ -77,10 +78,21 @@ func (c *column) index() {
 	numbers := map[string]int{}
 	c.valueOf = make([]int32, len(c.cells))
 	for row, cell := range c.cells {
-		if c.valueOf[row] = int32(intern(numbers, cell)); len(numbers) > len(c.distinct) {
-			c.distinct, c.keys = append(c.distinct, cell), append(c.keys, cellKeys(cell))
+		if row > 0 && cell == c.cells[row-1] { // a group's rows tend to lie together
+			c.valueOf[row] = c.valueOf[row-1]
+		} else {
+			c.valueOf[row] = int32(intern(numbers, cell))
 		}
 	}
+	c.distinct, c.keys = make([]string, len(numbers)), make([][]string, len(numbers))
+	for row, v := range c.valueOf {
+		c.distinct[v] = c.cells[row]
+	}
+	parallel.For(len(c.distinct), 4096, func(start, end int) {
+		for v := start; v < end; v++ {
+			c.keys[v] = cellKeys(c.distinct[v])
+		}
+	})
 }
 
 func cellKeys(cell string) []string {
@@ -109,9 +121,15 @@ var numberWords = map[string]string{
 // presentKeys is a column's keys without those that stand for a missing value: two rows that both lack
 // a thread are not in the same one.
 func (w *world) presentKeys(c *column, use place) [][]string {
-	keys := slices.Clone(c.keys)
+	keys, cloned := c.keys, false
 	for v, cell := range c.distinct {
-		if number, ok := numberWords[valueKey(cell)]; ok && number == "" {
+		if len(keys[v]) != 1 || strings.HasPrefix(cell, "[") {
+			continue
+		}
+		if number, ok := numberWords[keys[v][0]]; ok && number == "" {
+			if !cloned {
+				keys, cloned = slices.Clone(keys), true
+			}
 			keys[v] = nil
 			w.warn(use, "%q in column %q is taken for a missing value, which equals no other cell", cell, c.name)
 		}

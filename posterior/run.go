@@ -155,11 +155,12 @@ func (s *solver) measure(r run) (kl float64) {
 // divergence returns Σ q·log(w/p) for an unknown's weights. As w/p is exp(score) times a constant,
 // one logarithm is enough.
 func (s *solver) divergence(q, w, p []float64, unknown int32) float64 {
-	score, best := s.scoreOf(unknown), floats.MaxIdx(w)
-	total := math.Log(w[best] / max(p[best], leastWeight))
+	likely := max(0, slices.IndexFunc(w, func(x float64) bool { return x*float64(len(w)) > 0.5 })) // w sums to 1
+	score := s.scoreOf(unknown)[:len(q)]
+	total, base := math.Log(w[likely]/max(p[likely], leastWeight)), score[likely]
 	for k, mass := range q {
 		if mass > 0 {
-			total += mass * (score[k] - score[best])
+			total += mass * (score[k] - base)
 		}
 	}
 	return total

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/regbayes/regbayes/corpus"
 	"github.com/regbayes/regbayes/dual"
@@ -335,6 +338,36 @@ func TestManySmallGroupsStayExact(t *testing.T) {
 		}
 		floats.Scale(1/floats.Sum(want), want)
 		require.InDeltaSlice(t, want, table.row(s.Q, g*size+g%size), 1e-12)
+	}
+}
+
+func TestBlocksAddUpAndThreadsChangeNothing(t *testing.T) {
+	const size, sites = 2, 24_000 // several blocks of runs, and of factors
+	table := randomTable(12, sites, 2)
+	for _, link := range []string{"", `rule same: forall d, e: d.g = e.g -> label(d) = label(e) weight 1`} {
+		text := `rule a: forall d: label(d) = "a" share 0.5 hard
+			rule b: forall d: label(d) = "b" share 0.1 hard
+			` + link
+		threads := runtime.GOMAXPROCS(1)
+		alone := apply(t, table, text, size)
+		runtime.GOMAXPROCS(3)
+		s := apply(t, table, text, size)
+		runtime.GOMAXPROCS(threads)
+		require.True(t, slices.Equal(alone.Q, s.Q) && alone.KL == s.KL && reflect.DeepEqual(alone.causes, s.causes))
+
+		share, kl := 0.0, 0.0
+		for site := range int32(sites) {
+			p, q := table.row(table.P, site), table.row(s.Q, site)
+			share, kl = share+q[0]/sites, kl+stat.KullbackLeibler(q, p)
+			if link == "" && floats.Distance(p, q, 1) > 0.01 {
+				require.NotEmpty(t, s.Causes(int(site)))
+			}
+		}
+		require.InDelta(t, 0.499, share, exactPrecision)
+		require.InDelta(t, share, s.Accounts[0].After, 1e-12)
+		if link == "" {
+			require.InEpsilon(t, kl, s.KL, 1e-10)
+		}
 	}
 }
 
