@@ -250,3 +250,13 @@ func TestWrittenWorkbookHoldsNoFormula(t *testing.T) {
 	w.EndRow()
 	require.ErrorContains(t, w.Flush(), `32767 characters in a cell, and column "text" has more in row 2`)
 }
+
+func TestParquetWriterHoldsFewLongRows(t *testing.T) {
+	var out bytes.Buffer
+	w, megabyte := NewWriter(&out, Parquet, []string{"text"}), strings.Repeat("a", 1<<20)
+	require.NoError(t, w.Rows(40, func(w *Writer, _ int) { w.Text(megabyte) }))
+	require.NoError(t, w.Flush())
+	file, err := parquet.OpenFile(bytes.NewReader(out.Bytes()), int64(out.Len()))
+	require.NoError(t, err)
+	assert.Len(t, file.RowGroups(), 2)
+}
