@@ -15,7 +15,7 @@ const (
 
 // A transition holds the steps that may lead to one position of a chain.
 type transition struct {
-	edges []edge
+	edges []edge  // in order of from
 	shift float64 // the largest log
 	steep bool    // some weight is below leastEdge
 }
@@ -119,9 +119,12 @@ func (c *chain) backward() (logZ float64, ok bool) {
 		floats.Scale(1/total, ahead)
 		logs.add(total, 1)
 		logs.addLog(step.shift)
-		for i := range step.edges {
-			e := &step.edges[i]
-			behind[e.from] += e.weight * ahead[e.to]
+		for i, edges := 0, step.edges; i < len(edges); {
+			from, sum := edges[i].from, 0.0
+			for ; i < len(edges) && edges[i].from == from; i++ {
+				sum += edges[i].weight * ahead[edges[i].to]
+			}
+			behind[from] = sum
 		}
 	}
 	return logs.value(), true
@@ -156,20 +159,24 @@ func (c *chain) backwardInLogs() (logZ float64) {
 // leaves. It follows marginals, and its result lasts until the next call.
 func (c *chain) conditionals(t int) []float64 {
 	edges, ahead, behind := c.steps[t].edges, c.at(c.ahead, t), c.at(c.behind, t)
-	c.moves = zeroed(c.moves, len(edges))
-	moves := c.moves
+	c.moves, c.row = resized(c.moves, len(edges)), resized(c.row, c.outcomes)
+	moves, inverses := c.moves[:len(edges)], c.row
 	if c.inLogs {
 		for i, e := range edges {
-			if !math.IsInf(ahead[e.to], -1) {
+			if moves[i] = 0; !math.IsInf(ahead[e.to], -1) {
 				moves[i] = math.Exp(e.log + ahead[e.to] - behind[e.from])
 			}
 		}
 		return moves
 	}
-	for i := range edges {
-		if e := &edges[i]; ahead[e.to] > 0 {
-			moves[i] = e.weight * ahead[e.to] / behind[e.from]
+	for k, sum := range behind {
+		if inverses[k] = 0; sum > 0 {
+			inverses[k] = 1 / sum
 		}
+	}
+	for i := range edges {
+		e := &edges[i]
+		moves[i] = e.weight * ahead[e.to] * inverses[e.from]
 	}
 	return moves
 }
