@@ -6,7 +6,11 @@ import "math"
 
 // The networks' kernels in use. Unlike the topics', they agree with plain Go only to within rounding.
 var (
-	tiles        = [tileRows]tile{tileGo, tileGo, tileGo, tileGo, tileGo, tileGo}
+	tiles        = anyHeight(tileGo)
+	roundedTiles = anyHeight(roundedTileGo)
+	halvingTiles = anyHeight(halvingTileGo)
+	roundRow     = roundRowGo
+	roundPanel   = roundPanelGo
 	transpose    = transposeGo
 	combine      = combineGo
 	maxPool      = maxPoolGo
@@ -19,23 +23,40 @@ var (
 // Prefetch asks for values that will be needed soon, and does not wait for them.
 func Prefetch(values []float32) { prefetch(values) }
 
-// MaxPool finds each filter's best window, and its score:
-//
-//	best[f] = max over t of scales[t] · (bias[f] + Σ over j < width of rows[t+j][column + j·filters + f])
-//
-// There is a window for each scale, at least one, and a filter for each bias.
-func MaxPool(best []float32, winners []int32, bias []float32, rows [][]float32, scales []float32, column, width int) {
-	maxPool(best[:len(bias)], winners[:len(bias)], bias, rows[:len(scales)+width-1], scales, column, width)
+// Filters are those of one width, in rows that hold a term for each tap and filter.
+type Filters struct {
+	Bias          []float32 // by filter
+	Column, Width int
+	Halved        bool // the rows are from a product with [Packed.Halving]
 }
 
-func maxPoolGo(best []float32, winners []int32, bias []float32, rows [][]float32, scales []float32, column, width int) {
+// MaxPool raises best[i] to the score of filter i in each window t, if that is greater:
+//
+//	scales[t] · (Bias[i] + Σ over j < Width of rows[t+j][Column + j·filters + i])
+//
+// Unless winners is nil it starts as zeros, and gets the window that last raised each. There is a window
+// for each scale, and at least one. Any rows past the last window are those that will be needed next.
+func MaxPool(best []float32, winners []int32, rows [][]float32, scales []float32, f Filters) {
+	if _ = rows[len(scales)+f.Width-2]; winners != nil {
+		winners = winners[:len(f.Bias)]
+	}
+	maxPool(best[:len(f.Bias)], winners, rows, scales, f)
+}
+
+func maxPoolGo(best []float32, winners []int32, rows [][]float32, scales []float32, f Filters) {
 	for t, scale := range scales {
-		for f, sum := range bias {
-			for j, row := range rows[t : t+width] {
-				sum += row[column+j*len(bias)+f]
+		for i, sum := range f.Bias {
+			for j, row := range rows[t : t+f.Width] {
+				if at := f.Column + j*len(f.Bias) + i; f.Halved {
+					sum += halfAt(row, at)
+				} else {
+					sum += row[at]
+				}
 			}
-			if sum *= scale; t == 0 || sum > best[f] {
-				best[f], winners[f] = sum, int32(t)
+			if sum *= scale; sum > best[i] {
+				if best[i] = sum; winners != nil {
+					winners[i] = int32(t)
+				}
 			}
 		}
 	}
@@ -67,13 +88,13 @@ func adadeltaGo(weights, squares, steps, gradient []float32, decay, rate float32
 //
 //	memory = f·previous + i·g;  squashed = tanh(memory);  hidden = o·squashed
 //
-// gates may be input or recurrent, and memory may be previous.
-func LSTM(gates, input, recurrent, previous, memory, squashed, hidden []float32) {
+// gates may be input or recurrent, and memory may be previous. It prefetches next, the following call's input.
+func LSTM(gates, input, recurrent, previous, memory, squashed, hidden, next []float32) {
 	n := len(hidden)
-	lstm(gates[:4*n], input[:4*n], recurrent[:4*n], previous[:n], memory[:n], squashed[:n], hidden)
+	lstm(gates[:4*n], input[:4*n], recurrent[:4*n], previous[:n], memory[:n], squashed[:n], hidden, next)
 }
 
-func lstmGo(gates, input, recurrent, previous, memory, squashed, hidden []float32) {
+func lstmGo(gates, input, recurrent, previous, memory, squashed, hidden, _ []float32) {
 	logistic := func(x float32) float32 { return float32(1 / (1 + math.Exp(-float64(x)))) }
 	n := len(hidden)
 	for u := range 3 * n {

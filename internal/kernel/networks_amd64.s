@@ -8,39 +8,149 @@
 // Requires: AVX, FMA3, MMX+
 TEXT ·tile1AVX2(SB), NOSPLIT, $0-120
 	MOVQ       a_base+32(FP), AX
-	MOVQ       b_base+72(FP), CX
-	MOVQ       aRow+56(FP), DX
+	MOVQ       aRow+56(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aStep+64(FP), DX
 	SHLQ       $0x02, DX
-	MOVQ       aStep+64(FP), BX
-	SHLQ       $0x02, BX
+	MOVQ       b_base+72(FP), BX
 	MOVQ       b_len+80(FP), SI
 	SHRQ       $0x04, SI
-	LEAQ       (DX)(DX*2), DX
-	ADDQ       AX, DX
-	MOVQ       c_base+0(FP), DX
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), CX
 	MOVQ       cRow+24(FP), DI
 	SHLQ       $0x02, DI
-	PREFETCHT0 (DX)
-	ADDQ       DI, DX
-	MOVQ       bias_base+96(FP), DX
-	VMOVUPS    (DX), Y0
-	VMOVUPS    32(DX), Y1
+	PREFETCHT0 (CX)
+	ADDQ       DI, CX
+	MOVQ       bias_base+96(FP), CX
+	VMOVUPS    (CX), Y0
+	VMOVUPS    32(CX), Y1
 
 step:
-	PREFETCHT0   1024(CX)
-	VMOVUPS      (CX), Y2
-	VMOVUPS      32(CX), Y3
+	PREFETCHT0   1024(BX)
+	VMOVUPS      (BX), Y2
+	VMOVUPS      32(BX), Y3
 	VBROADCASTSS (AX), Y4
 	VFMADD231PS  Y4, Y2, Y0
 	VFMADD231PS  Y4, Y3, Y1
-	ADDQ         $0x40, CX
-	ADDQ         BX, AX
+	ADDQ         $0x40, BX
+	ADDQ         DX, AX
 	DECQ         SI
 	JNZ          step
 	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         DI, AX
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func roundedTile1AVX2(c []float32, cRow int, a []float32, aRow int, aStep int, b []float32, bias []float32)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·roundedTile1AVX2(SB), NOSPLIT, $0-120
+	MOVQ       a_base+32(FP), AX
+	MOVQ       aRow+56(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aStep+64(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       b_base+72(FP), BX
+	MOVQ       b_len+80(FP), SI
+	SHRQ       $0x04, SI
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), CX
+	MOVQ       cRow+24(FP), DI
+	SHLQ       $0x02, DI
+	PREFETCHT0 (CX)
+	ADDQ       DI, CX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	DECQ       SI
+
+step:
+	PREFETCHT0   1024(BX)
+	VMOVUPS      (BX), Y2
+	VMOVUPS      32(BX), Y3
+	VBROADCASTSS (AX), Y4
+	VPMADDWD     Y4, Y2, Y2
+	VPMADDWD     Y4, Y3, Y4
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y4, Y1, Y1
+	ADDQ         $0x40, BX
+	ADDQ         DX, AX
+	DECQ         SI
+	JNZ          step
+	MOVQ         bias_base+96(FP), CX
+	VMOVUPS      (BX), Y2
+	VMOVUPS      32(BX), Y3
+	VBROADCASTSS (AX), Y4
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y4, Y0, Y0
+	VFMADD213PS  (CX), Y2, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VFMADD213PS  32(CX), Y3, Y1
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func halvingTile1AVX2(c []float32, cRow int, a []float32, aRow int, aStep int, b []float32, bias []float32)
+// Requires: AVX, AVX2, F16C, FMA3, MMX+
+TEXT ·halvingTile1AVX2(SB), NOSPLIT, $0-120
+	MOVQ       a_base+32(FP), AX
+	MOVQ       aRow+56(FP), CX
+	SHLQ       $0x02, CX
+	MOVQ       aStep+64(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       b_base+72(FP), BX
+	MOVQ       b_len+80(FP), SI
+	SHRQ       $0x04, SI
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), CX
+	MOVQ       cRow+24(FP), DI
+	SHLQ       $0x02, DI
+	PREFETCHT0 (CX)
+	ADDQ       DI, CX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	DECQ       SI
+
+step:
+	PREFETCHT0   1024(BX)
+	VMOVUPS      (BX), Y2
+	VMOVUPS      32(BX), Y3
+	VBROADCASTSS (AX), Y4
+	VPMADDWD     Y4, Y2, Y2
+	VPMADDWD     Y4, Y3, Y4
+	VPADDD       Y2, Y0, Y0
+	VPADDD       Y4, Y1, Y1
+	ADDQ         $0x40, BX
+	ADDQ         DX, AX
+	DECQ         SI
+	JNZ          step
+	MOVQ         bias_base+96(FP), CX
+	VMOVUPS      (BX), Y2
+	VMOVUPS      32(BX), Y3
+	VBROADCASTSS (AX), Y4
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y4, Y0, Y0
+	VFMADD213PS  (CX), Y2, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VFMADD213PS  32(CX), Y3, Y1
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
+	VCVTPS2PH    $0x00, Y0, (AX)
+	VCVTPS2PH    $0x00, Y1, 16(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
@@ -48,49 +158,197 @@ step:
 // Requires: AVX, FMA3, MMX+
 TEXT ·tile2AVX2(SB), NOSPLIT, $0-120
 	MOVQ       a_base+32(FP), AX
-	MOVQ       b_base+72(FP), CX
 	MOVQ       aRow+56(FP), DX
 	SHLQ       $0x02, DX
 	MOVQ       aStep+64(FP), BX
 	SHLQ       $0x02, BX
-	MOVQ       b_len+80(FP), SI
-	SHRQ       $0x04, SI
-	LEAQ       (DX)(DX*2), DI
-	ADDQ       AX, DI
-	MOVQ       c_base+0(FP), DI
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), CX
 	MOVQ       cRow+24(FP), R8
 	SHLQ       $0x02, R8
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	MOVQ       bias_base+96(FP), DI
-	VMOVUPS    (DI), Y0
-	VMOVUPS    32(DI), Y1
-	VMOVUPS    (DI), Y2
-	VMOVUPS    32(DI), Y3
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	MOVQ       bias_base+96(FP), CX
+	VMOVUPS    (CX), Y0
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    (CX), Y2
+	VMOVUPS    32(CX), Y3
 
 step:
-	PREFETCHT0   1024(CX)
-	VMOVUPS      (CX), Y4
-	VMOVUPS      32(CX), Y5
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y4
+	VMOVUPS      32(SI), Y5
 	VBROADCASTSS (AX), Y6
 	VFMADD231PS  Y6, Y4, Y0
 	VFMADD231PS  Y6, Y5, Y1
 	VBROADCASTSS (AX)(DX*1), Y6
 	VFMADD231PS  Y6, Y4, Y2
 	VFMADD231PS  Y6, Y5, Y3
-	ADDQ         $0x40, CX
+	ADDQ         $0x40, SI
 	ADDQ         BX, AX
-	DECQ         SI
+	DECQ         DI
 	JNZ          step
 	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         R8, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y2, (AX)
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         R8, AX
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func roundedTile2AVX2(c []float32, cRow int, a []float32, aRow int, aStep int, b []float32, bias []float32)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·roundedTile2AVX2(SB), NOSPLIT, $0-120
+	MOVQ       a_base+32(FP), AX
+	MOVQ       aRow+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aStep+64(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), CX
+	MOVQ       cRow+24(FP), R8
+	SHLQ       $0x02, R8
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	DECQ       DI
+
+step:
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y4
+	VMOVUPS      32(SI), Y5
+	VBROADCASTSS (AX), Y6
+	VPMADDWD     Y6, Y4, Y7
+	VPMADDWD     Y6, Y5, Y6
+	VPADDD       Y7, Y0, Y0
+	VPADDD       Y6, Y1, Y1
+	VBROADCASTSS (AX)(DX*1), Y6
+	VPMADDWD     Y6, Y4, Y4
+	VPMADDWD     Y6, Y5, Y6
+	VPADDD       Y4, Y2, Y2
+	VPADDD       Y6, Y3, Y3
+	ADDQ         $0x40, SI
+	ADDQ         BX, AX
+	DECQ         DI
+	JNZ          step
+	MOVQ         bias_base+96(FP), CX
+	VMOVUPS      (SI), Y4
+	VMOVUPS      32(SI), Y5
+	VBROADCASTSS (AX), Y6
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y6, Y0, Y0
+	VFMADD213PS  (CX), Y4, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y6, Y1, Y1
+	VFMADD213PS  32(CX), Y5, Y1
+	VBROADCASTSS (AX)(DX*1), Y6
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y6, Y2, Y2
+	VFMADD213PS  (CX), Y4, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y6, Y3, Y3
+	VFMADD213PS  32(CX), Y5, Y3
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func halvingTile2AVX2(c []float32, cRow int, a []float32, aRow int, aStep int, b []float32, bias []float32)
+// Requires: AVX, AVX2, F16C, FMA3, MMX+
+TEXT ·halvingTile2AVX2(SB), NOSPLIT, $0-120
+	MOVQ       a_base+32(FP), AX
+	MOVQ       aRow+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aStep+64(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), CX
+	MOVQ       cRow+24(FP), R8
+	SHLQ       $0x02, R8
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	DECQ       DI
+
+step:
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y4
+	VMOVUPS      32(SI), Y5
+	VBROADCASTSS (AX), Y6
+	VPMADDWD     Y6, Y4, Y7
+	VPMADDWD     Y6, Y5, Y6
+	VPADDD       Y7, Y0, Y0
+	VPADDD       Y6, Y1, Y1
+	VBROADCASTSS (AX)(DX*1), Y6
+	VPMADDWD     Y6, Y4, Y4
+	VPMADDWD     Y6, Y5, Y6
+	VPADDD       Y4, Y2, Y2
+	VPADDD       Y6, Y3, Y3
+	ADDQ         $0x40, SI
+	ADDQ         BX, AX
+	DECQ         DI
+	JNZ          step
+	MOVQ         bias_base+96(FP), CX
+	VMOVUPS      (SI), Y4
+	VMOVUPS      32(SI), Y5
+	VBROADCASTSS (AX), Y6
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y6, Y0, Y0
+	VFMADD213PS  (CX), Y4, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y6, Y1, Y1
+	VFMADD213PS  32(CX), Y5, Y1
+	VBROADCASTSS (AX)(DX*1), Y6
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y6, Y2, Y2
+	VFMADD213PS  (CX), Y4, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y6, Y3, Y3
+	VFMADD213PS  32(CX), Y5, Y3
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
+	VCVTPS2PH    $0x00, Y0, (AX)
+	VCVTPS2PH    $0x00, Y1, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y2, (AX)
+	VCVTPS2PH    $0x00, Y3, 16(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
@@ -98,36 +356,36 @@ step:
 // Requires: AVX, FMA3, MMX+
 TEXT ·tile3AVX2(SB), NOSPLIT, $0-120
 	MOVQ       a_base+32(FP), AX
-	MOVQ       b_base+72(FP), CX
 	MOVQ       aRow+56(FP), DX
 	SHLQ       $0x02, DX
 	MOVQ       aStep+64(FP), BX
 	SHLQ       $0x02, BX
-	MOVQ       b_len+80(FP), SI
-	SHRQ       $0x04, SI
-	LEAQ       (DX)(DX*2), DI
-	ADDQ       AX, DI
-	MOVQ       c_base+0(FP), DI
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), CX
 	MOVQ       cRow+24(FP), R8
 	SHLQ       $0x02, R8
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	PREFETCHT0 (DI)
-	ADDQ       R8, DI
-	MOVQ       bias_base+96(FP), DI
-	VMOVUPS    (DI), Y0
-	VMOVUPS    32(DI), Y1
-	VMOVUPS    (DI), Y2
-	VMOVUPS    32(DI), Y3
-	VMOVUPS    (DI), Y4
-	VMOVUPS    32(DI), Y5
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	MOVQ       bias_base+96(FP), CX
+	VMOVUPS    (CX), Y0
+	VMOVUPS    32(CX), Y1
+	VMOVUPS    (CX), Y2
+	VMOVUPS    32(CX), Y3
+	VMOVUPS    (CX), Y4
+	VMOVUPS    32(CX), Y5
 
 step:
-	PREFETCHT0   1024(CX)
-	VMOVUPS      (CX), Y6
-	VMOVUPS      32(CX), Y7
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y6
+	VMOVUPS      32(SI), Y7
 	VBROADCASTSS (AX), Y8
 	VFMADD231PS  Y8, Y6, Y0
 	VFMADD231PS  Y8, Y7, Y1
@@ -137,20 +395,206 @@ step:
 	VBROADCASTSS (AX)(DX*2), Y8
 	VFMADD231PS  Y8, Y6, Y4
 	VFMADD231PS  Y8, Y7, Y5
-	ADDQ         $0x40, CX
+	ADDQ         $0x40, SI
 	ADDQ         BX, AX
-	DECQ         SI
+	DECQ         DI
 	JNZ          step
 	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         R8, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y2, (AX)
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         R8, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y4, (AX)
 	VMOVUPS      Y5, 32(AX)
-	ADDQ         R8, AX
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func roundedTile3AVX2(c []float32, cRow int, a []float32, aRow int, aStep int, b []float32, bias []float32)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·roundedTile3AVX2(SB), NOSPLIT, $0-120
+	MOVQ       a_base+32(FP), AX
+	MOVQ       aRow+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aStep+64(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), CX
+	MOVQ       cRow+24(FP), R8
+	SHLQ       $0x02, R8
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	DECQ       DI
+
+step:
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y6
+	VMOVUPS      32(SI), Y7
+	VBROADCASTSS (AX), Y8
+	VPMADDWD     Y8, Y6, Y9
+	VPMADDWD     Y8, Y7, Y8
+	VPADDD       Y9, Y0, Y0
+	VPADDD       Y8, Y1, Y1
+	VBROADCASTSS (AX)(DX*1), Y8
+	VPMADDWD     Y8, Y6, Y9
+	VPMADDWD     Y8, Y7, Y8
+	VPADDD       Y9, Y2, Y2
+	VPADDD       Y8, Y3, Y3
+	VBROADCASTSS (AX)(DX*2), Y8
+	VPMADDWD     Y8, Y6, Y6
+	VPMADDWD     Y8, Y7, Y8
+	VPADDD       Y6, Y4, Y4
+	VPADDD       Y8, Y5, Y5
+	ADDQ         $0x40, SI
+	ADDQ         BX, AX
+	DECQ         DI
+	JNZ          step
+	MOVQ         bias_base+96(FP), CX
+	VMOVUPS      (SI), Y6
+	VMOVUPS      32(SI), Y7
+	VBROADCASTSS (AX), Y8
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y8, Y0, Y0
+	VFMADD213PS  (CX), Y6, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y8, Y1, Y1
+	VFMADD213PS  32(CX), Y7, Y1
+	VBROADCASTSS (AX)(DX*1), Y8
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y8, Y2, Y2
+	VFMADD213PS  (CX), Y6, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y8, Y3, Y3
+	VFMADD213PS  32(CX), Y7, Y3
+	VBROADCASTSS (AX)(DX*2), Y8
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y8, Y4, Y4
+	VFMADD213PS  (CX), Y6, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y8, Y5, Y5
+	VFMADD213PS  32(CX), Y7, Y5
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func halvingTile3AVX2(c []float32, cRow int, a []float32, aRow int, aStep int, b []float32, bias []float32)
+// Requires: AVX, AVX2, F16C, FMA3, MMX+
+TEXT ·halvingTile3AVX2(SB), NOSPLIT, $0-120
+	MOVQ       a_base+32(FP), AX
+	MOVQ       aRow+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aStep+64(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), CX
+	MOVQ       cRow+24(FP), R8
+	SHLQ       $0x02, R8
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	PREFETCHT0 (CX)
+	ADDQ       R8, CX
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	DECQ       DI
+
+step:
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y6
+	VMOVUPS      32(SI), Y7
+	VBROADCASTSS (AX), Y8
+	VPMADDWD     Y8, Y6, Y9
+	VPMADDWD     Y8, Y7, Y8
+	VPADDD       Y9, Y0, Y0
+	VPADDD       Y8, Y1, Y1
+	VBROADCASTSS (AX)(DX*1), Y8
+	VPMADDWD     Y8, Y6, Y9
+	VPMADDWD     Y8, Y7, Y8
+	VPADDD       Y9, Y2, Y2
+	VPADDD       Y8, Y3, Y3
+	VBROADCASTSS (AX)(DX*2), Y8
+	VPMADDWD     Y8, Y6, Y6
+	VPMADDWD     Y8, Y7, Y8
+	VPADDD       Y6, Y4, Y4
+	VPADDD       Y8, Y5, Y5
+	ADDQ         $0x40, SI
+	ADDQ         BX, AX
+	DECQ         DI
+	JNZ          step
+	MOVQ         bias_base+96(FP), CX
+	VMOVUPS      (SI), Y6
+	VMOVUPS      32(SI), Y7
+	VBROADCASTSS (AX), Y8
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y8, Y0, Y0
+	VFMADD213PS  (CX), Y6, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y8, Y1, Y1
+	VFMADD213PS  32(CX), Y7, Y1
+	VBROADCASTSS (AX)(DX*1), Y8
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y8, Y2, Y2
+	VFMADD213PS  (CX), Y6, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y8, Y3, Y3
+	VFMADD213PS  32(CX), Y7, Y3
+	VBROADCASTSS (AX)(DX*2), Y8
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y8, Y4, Y4
+	VFMADD213PS  (CX), Y6, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y8, Y5, Y5
+	VFMADD213PS  32(CX), Y7, Y5
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
+	VCVTPS2PH    $0x00, Y0, (AX)
+	VCVTPS2PH    $0x00, Y1, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y2, (AX)
+	VCVTPS2PH    $0x00, Y3, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y4, (AX)
+	VCVTPS2PH    $0x00, Y5, 16(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
@@ -158,15 +602,15 @@ step:
 // Requires: AVX, FMA3, MMX+
 TEXT ·tile4AVX2(SB), NOSPLIT, $0-120
 	MOVQ       a_base+32(FP), AX
-	MOVQ       b_base+72(FP), CX
 	MOVQ       aRow+56(FP), DX
 	SHLQ       $0x02, DX
 	MOVQ       aStep+64(FP), BX
 	SHLQ       $0x02, BX
-	MOVQ       b_len+80(FP), SI
-	SHRQ       $0x04, SI
-	LEAQ       (DX)(DX*2), DI
-	ADDQ       AX, DI
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
 	MOVQ       c_base+0(FP), R8
 	MOVQ       cRow+24(FP), R9
 	SHLQ       $0x02, R9
@@ -189,9 +633,9 @@ TEXT ·tile4AVX2(SB), NOSPLIT, $0-120
 	VMOVUPS    32(R8), Y7
 
 step:
-	PREFETCHT0   1024(CX)
-	VMOVUPS      (CX), Y8
-	VMOVUPS      32(CX), Y9
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y8
+	VMOVUPS      32(SI), Y9
 	VBROADCASTSS (AX), Y10
 	VFMADD231PS  Y10, Y8, Y0
 	VFMADD231PS  Y10, Y9, Y1
@@ -201,27 +645,253 @@ step:
 	VBROADCASTSS (AX)(DX*2), Y10
 	VFMADD231PS  Y10, Y8, Y4
 	VFMADD231PS  Y10, Y9, Y5
-	VBROADCASTSS (DI), Y10
+	VBROADCASTSS (CX), Y10
 	VFMADD231PS  Y10, Y8, Y6
 	VFMADD231PS  Y10, Y9, Y7
-	ADDQ         $0x40, CX
+	ADDQ         $0x40, SI
 	ADDQ         BX, AX
-	ADDQ         BX, DI
-	DECQ         SI
+	ADDQ         BX, CX
+	DECQ         DI
 	JNZ          step
 	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y2, (AX)
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y4, (AX)
 	VMOVUPS      Y5, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y6, (AX)
 	VMOVUPS      Y7, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func roundedTile4AVX2(c []float32, cRow int, a []float32, aRow int, aStep int, b []float32, bias []float32)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·roundedTile4AVX2(SB), NOSPLIT, $0-120
+	MOVQ       a_base+32(FP), AX
+	MOVQ       aRow+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aStep+64(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), R8
+	MOVQ       cRow+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	DECQ       DI
+
+step:
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y8
+	VMOVUPS      32(SI), Y9
+	VBROADCASTSS (AX), Y10
+	VPMADDWD     Y10, Y8, Y11
+	VPMADDWD     Y10, Y9, Y10
+	VPADDD       Y11, Y0, Y0
+	VPADDD       Y10, Y1, Y1
+	VBROADCASTSS (AX)(DX*1), Y10
+	VPMADDWD     Y10, Y8, Y11
+	VPMADDWD     Y10, Y9, Y10
+	VPADDD       Y11, Y2, Y2
+	VPADDD       Y10, Y3, Y3
+	VBROADCASTSS (AX)(DX*2), Y10
+	VPMADDWD     Y10, Y8, Y11
+	VPMADDWD     Y10, Y9, Y10
+	VPADDD       Y11, Y4, Y4
+	VPADDD       Y10, Y5, Y5
+	VBROADCASTSS (CX), Y10
+	VPMADDWD     Y10, Y8, Y8
+	VPMADDWD     Y10, Y9, Y10
+	VPADDD       Y8, Y6, Y6
+	VPADDD       Y10, Y7, Y7
+	ADDQ         $0x40, SI
+	ADDQ         BX, AX
+	ADDQ         BX, CX
+	DECQ         DI
+	JNZ          step
+	MOVQ         bias_base+96(FP), BX
+	VMOVUPS      (SI), Y8
+	VMOVUPS      32(SI), Y9
+	VBROADCASTSS (AX), Y10
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y10, Y0, Y0
+	VFMADD213PS  (BX), Y8, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y10, Y1, Y1
+	VFMADD213PS  32(BX), Y9, Y1
+	VBROADCASTSS (AX)(DX*1), Y10
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y10, Y2, Y2
+	VFMADD213PS  (BX), Y8, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y10, Y3, Y3
+	VFMADD213PS  32(BX), Y9, Y3
+	VBROADCASTSS (AX)(DX*2), Y10
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y10, Y4, Y4
+	VFMADD213PS  (BX), Y8, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y10, Y5, Y5
+	VFMADD213PS  32(BX), Y9, Y5
+	VBROADCASTSS (CX), Y10
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y10, Y6, Y6
+	VFMADD213PS  (BX), Y8, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y10, Y7, Y7
+	VFMADD213PS  32(BX), Y9, Y7
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func halvingTile4AVX2(c []float32, cRow int, a []float32, aRow int, aStep int, b []float32, bias []float32)
+// Requires: AVX, AVX2, F16C, FMA3, MMX+
+TEXT ·halvingTile4AVX2(SB), NOSPLIT, $0-120
+	MOVQ       a_base+32(FP), AX
+	MOVQ       aRow+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aStep+64(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), R8
+	MOVQ       cRow+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	DECQ       DI
+
+step:
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y8
+	VMOVUPS      32(SI), Y9
+	VBROADCASTSS (AX), Y10
+	VPMADDWD     Y10, Y8, Y11
+	VPMADDWD     Y10, Y9, Y10
+	VPADDD       Y11, Y0, Y0
+	VPADDD       Y10, Y1, Y1
+	VBROADCASTSS (AX)(DX*1), Y10
+	VPMADDWD     Y10, Y8, Y11
+	VPMADDWD     Y10, Y9, Y10
+	VPADDD       Y11, Y2, Y2
+	VPADDD       Y10, Y3, Y3
+	VBROADCASTSS (AX)(DX*2), Y10
+	VPMADDWD     Y10, Y8, Y11
+	VPMADDWD     Y10, Y9, Y10
+	VPADDD       Y11, Y4, Y4
+	VPADDD       Y10, Y5, Y5
+	VBROADCASTSS (CX), Y10
+	VPMADDWD     Y10, Y8, Y8
+	VPMADDWD     Y10, Y9, Y10
+	VPADDD       Y8, Y6, Y6
+	VPADDD       Y10, Y7, Y7
+	ADDQ         $0x40, SI
+	ADDQ         BX, AX
+	ADDQ         BX, CX
+	DECQ         DI
+	JNZ          step
+	MOVQ         bias_base+96(FP), BX
+	VMOVUPS      (SI), Y8
+	VMOVUPS      32(SI), Y9
+	VBROADCASTSS (AX), Y10
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y10, Y0, Y0
+	VFMADD213PS  (BX), Y8, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y10, Y1, Y1
+	VFMADD213PS  32(BX), Y9, Y1
+	VBROADCASTSS (AX)(DX*1), Y10
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y10, Y2, Y2
+	VFMADD213PS  (BX), Y8, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y10, Y3, Y3
+	VFMADD213PS  32(BX), Y9, Y3
+	VBROADCASTSS (AX)(DX*2), Y10
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y10, Y4, Y4
+	VFMADD213PS  (BX), Y8, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y10, Y5, Y5
+	VFMADD213PS  32(BX), Y9, Y5
+	VBROADCASTSS (CX), Y10
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y10, Y6, Y6
+	VFMADD213PS  (BX), Y8, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y10, Y7, Y7
+	VFMADD213PS  32(BX), Y9, Y7
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
+	VCVTPS2PH    $0x00, Y0, (AX)
+	VCVTPS2PH    $0x00, Y1, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y2, (AX)
+	VCVTPS2PH    $0x00, Y3, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y4, (AX)
+	VCVTPS2PH    $0x00, Y5, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y6, (AX)
+	VCVTPS2PH    $0x00, Y7, 16(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
@@ -229,15 +899,15 @@ step:
 // Requires: AVX, FMA3, MMX+
 TEXT ·tile5AVX2(SB), NOSPLIT, $0-120
 	MOVQ       a_base+32(FP), AX
-	MOVQ       b_base+72(FP), CX
 	MOVQ       aRow+56(FP), DX
 	SHLQ       $0x02, DX
 	MOVQ       aStep+64(FP), BX
 	SHLQ       $0x02, BX
-	MOVQ       b_len+80(FP), SI
-	SHRQ       $0x04, SI
-	LEAQ       (DX)(DX*2), DI
-	ADDQ       AX, DI
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
 	MOVQ       c_base+0(FP), R8
 	MOVQ       cRow+24(FP), R9
 	SHLQ       $0x02, R9
@@ -264,9 +934,9 @@ TEXT ·tile5AVX2(SB), NOSPLIT, $0-120
 	VMOVUPS    32(R8), Y9
 
 step:
-	PREFETCHT0   1024(CX)
-	VMOVUPS      (CX), Y10
-	VMOVUPS      32(CX), Y11
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y10
+	VMOVUPS      32(SI), Y11
 	VBROADCASTSS (AX), Y12
 	VFMADD231PS  Y12, Y10, Y0
 	VFMADD231PS  Y12, Y11, Y1
@@ -276,33 +946,297 @@ step:
 	VBROADCASTSS (AX)(DX*2), Y12
 	VFMADD231PS  Y12, Y10, Y4
 	VFMADD231PS  Y12, Y11, Y5
-	VBROADCASTSS (DI), Y12
+	VBROADCASTSS (CX), Y12
 	VFMADD231PS  Y12, Y10, Y6
 	VFMADD231PS  Y12, Y11, Y7
-	VBROADCASTSS (DI)(DX*1), Y12
+	VBROADCASTSS (CX)(DX*1), Y12
 	VFMADD231PS  Y12, Y10, Y8
 	VFMADD231PS  Y12, Y11, Y9
-	ADDQ         $0x40, CX
+	ADDQ         $0x40, SI
 	ADDQ         BX, AX
-	ADDQ         BX, DI
-	DECQ         SI
+	ADDQ         BX, CX
+	DECQ         DI
 	JNZ          step
 	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y2, (AX)
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y4, (AX)
 	VMOVUPS      Y5, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y6, (AX)
 	VMOVUPS      Y7, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y8, (AX)
 	VMOVUPS      Y9, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func roundedTile5AVX2(c []float32, cRow int, a []float32, aRow int, aStep int, b []float32, bias []float32)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·roundedTile5AVX2(SB), NOSPLIT, $0-120
+	MOVQ       a_base+32(FP), AX
+	MOVQ       aRow+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aStep+64(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), R8
+	MOVQ       cRow+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	DECQ       DI
+
+step:
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y10
+	VMOVUPS      32(SI), Y11
+	VBROADCASTSS (AX), Y12
+	VPMADDWD     Y12, Y10, Y13
+	VPMADDWD     Y12, Y11, Y12
+	VPADDD       Y13, Y0, Y0
+	VPADDD       Y12, Y1, Y1
+	VBROADCASTSS (AX)(DX*1), Y12
+	VPMADDWD     Y12, Y10, Y13
+	VPMADDWD     Y12, Y11, Y12
+	VPADDD       Y13, Y2, Y2
+	VPADDD       Y12, Y3, Y3
+	VBROADCASTSS (AX)(DX*2), Y12
+	VPMADDWD     Y12, Y10, Y13
+	VPMADDWD     Y12, Y11, Y12
+	VPADDD       Y13, Y4, Y4
+	VPADDD       Y12, Y5, Y5
+	VBROADCASTSS (CX), Y12
+	VPMADDWD     Y12, Y10, Y13
+	VPMADDWD     Y12, Y11, Y12
+	VPADDD       Y13, Y6, Y6
+	VPADDD       Y12, Y7, Y7
+	VBROADCASTSS (CX)(DX*1), Y12
+	VPMADDWD     Y12, Y10, Y10
+	VPMADDWD     Y12, Y11, Y12
+	VPADDD       Y10, Y8, Y8
+	VPADDD       Y12, Y9, Y9
+	ADDQ         $0x40, SI
+	ADDQ         BX, AX
+	ADDQ         BX, CX
+	DECQ         DI
+	JNZ          step
+	MOVQ         bias_base+96(FP), BX
+	VMOVUPS      (SI), Y10
+	VMOVUPS      32(SI), Y11
+	VBROADCASTSS (AX), Y12
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y12, Y0, Y0
+	VFMADD213PS  (BX), Y10, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y12, Y1, Y1
+	VFMADD213PS  32(BX), Y11, Y1
+	VBROADCASTSS (AX)(DX*1), Y12
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y12, Y2, Y2
+	VFMADD213PS  (BX), Y10, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y12, Y3, Y3
+	VFMADD213PS  32(BX), Y11, Y3
+	VBROADCASTSS (AX)(DX*2), Y12
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y12, Y4, Y4
+	VFMADD213PS  (BX), Y10, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y12, Y5, Y5
+	VFMADD213PS  32(BX), Y11, Y5
+	VBROADCASTSS (CX), Y12
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y12, Y6, Y6
+	VFMADD213PS  (BX), Y10, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y12, Y7, Y7
+	VFMADD213PS  32(BX), Y11, Y7
+	VBROADCASTSS (CX)(DX*1), Y12
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y12, Y8, Y8
+	VFMADD213PS  (BX), Y10, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y12, Y9, Y9
+	VFMADD213PS  32(BX), Y11, Y9
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y8, (AX)
+	VMOVUPS      Y9, 32(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func halvingTile5AVX2(c []float32, cRow int, a []float32, aRow int, aStep int, b []float32, bias []float32)
+// Requires: AVX, AVX2, F16C, FMA3, MMX+
+TEXT ·halvingTile5AVX2(SB), NOSPLIT, $0-120
+	MOVQ       a_base+32(FP), AX
+	MOVQ       aRow+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aStep+64(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), R8
+	MOVQ       cRow+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	DECQ       DI
+
+step:
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y10
+	VMOVUPS      32(SI), Y11
+	VBROADCASTSS (AX), Y12
+	VPMADDWD     Y12, Y10, Y13
+	VPMADDWD     Y12, Y11, Y12
+	VPADDD       Y13, Y0, Y0
+	VPADDD       Y12, Y1, Y1
+	VBROADCASTSS (AX)(DX*1), Y12
+	VPMADDWD     Y12, Y10, Y13
+	VPMADDWD     Y12, Y11, Y12
+	VPADDD       Y13, Y2, Y2
+	VPADDD       Y12, Y3, Y3
+	VBROADCASTSS (AX)(DX*2), Y12
+	VPMADDWD     Y12, Y10, Y13
+	VPMADDWD     Y12, Y11, Y12
+	VPADDD       Y13, Y4, Y4
+	VPADDD       Y12, Y5, Y5
+	VBROADCASTSS (CX), Y12
+	VPMADDWD     Y12, Y10, Y13
+	VPMADDWD     Y12, Y11, Y12
+	VPADDD       Y13, Y6, Y6
+	VPADDD       Y12, Y7, Y7
+	VBROADCASTSS (CX)(DX*1), Y12
+	VPMADDWD     Y12, Y10, Y10
+	VPMADDWD     Y12, Y11, Y12
+	VPADDD       Y10, Y8, Y8
+	VPADDD       Y12, Y9, Y9
+	ADDQ         $0x40, SI
+	ADDQ         BX, AX
+	ADDQ         BX, CX
+	DECQ         DI
+	JNZ          step
+	MOVQ         bias_base+96(FP), BX
+	VMOVUPS      (SI), Y10
+	VMOVUPS      32(SI), Y11
+	VBROADCASTSS (AX), Y12
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y12, Y0, Y0
+	VFMADD213PS  (BX), Y10, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y12, Y1, Y1
+	VFMADD213PS  32(BX), Y11, Y1
+	VBROADCASTSS (AX)(DX*1), Y12
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y12, Y2, Y2
+	VFMADD213PS  (BX), Y10, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y12, Y3, Y3
+	VFMADD213PS  32(BX), Y11, Y3
+	VBROADCASTSS (AX)(DX*2), Y12
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y12, Y4, Y4
+	VFMADD213PS  (BX), Y10, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y12, Y5, Y5
+	VFMADD213PS  32(BX), Y11, Y5
+	VBROADCASTSS (CX), Y12
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y12, Y6, Y6
+	VFMADD213PS  (BX), Y10, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y12, Y7, Y7
+	VFMADD213PS  32(BX), Y11, Y7
+	VBROADCASTSS (CX)(DX*1), Y12
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y12, Y8, Y8
+	VFMADD213PS  (BX), Y10, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y12, Y9, Y9
+	VFMADD213PS  32(BX), Y11, Y9
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
+	VCVTPS2PH    $0x00, Y0, (AX)
+	VCVTPS2PH    $0x00, Y1, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y2, (AX)
+	VCVTPS2PH    $0x00, Y3, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y4, (AX)
+	VCVTPS2PH    $0x00, Y5, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y6, (AX)
+	VCVTPS2PH    $0x00, Y7, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y8, (AX)
+	VCVTPS2PH    $0x00, Y9, 16(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
@@ -310,15 +1244,15 @@ step:
 // Requires: AVX, FMA3, MMX+
 TEXT ·tile6AVX2(SB), NOSPLIT, $0-120
 	MOVQ       a_base+32(FP), AX
-	MOVQ       b_base+72(FP), CX
 	MOVQ       aRow+56(FP), DX
 	SHLQ       $0x02, DX
 	MOVQ       aStep+64(FP), BX
 	SHLQ       $0x02, BX
-	MOVQ       b_len+80(FP), SI
-	SHRQ       $0x04, SI
-	LEAQ       (DX)(DX*2), DI
-	ADDQ       AX, DI
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
 	MOVQ       c_base+0(FP), R8
 	MOVQ       cRow+24(FP), R9
 	SHLQ       $0x02, R9
@@ -349,9 +1283,9 @@ TEXT ·tile6AVX2(SB), NOSPLIT, $0-120
 	VMOVUPS    32(R8), Y11
 
 step:
-	PREFETCHT0   1024(CX)
-	VMOVUPS      (CX), Y12
-	VMOVUPS      32(CX), Y13
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y12
+	VMOVUPS      32(SI), Y13
 	VBROADCASTSS (AX), Y14
 	VFMADD231PS  Y14, Y12, Y0
 	VFMADD231PS  Y14, Y13, Y1
@@ -361,39 +1295,484 @@ step:
 	VBROADCASTSS (AX)(DX*2), Y14
 	VFMADD231PS  Y14, Y12, Y4
 	VFMADD231PS  Y14, Y13, Y5
-	VBROADCASTSS (DI), Y14
+	VBROADCASTSS (CX), Y14
 	VFMADD231PS  Y14, Y12, Y6
 	VFMADD231PS  Y14, Y13, Y7
-	VBROADCASTSS (DI)(DX*1), Y14
+	VBROADCASTSS (CX)(DX*1), Y14
 	VFMADD231PS  Y14, Y12, Y8
 	VFMADD231PS  Y14, Y13, Y9
-	VBROADCASTSS (DI)(DX*2), Y14
+	VBROADCASTSS (CX)(DX*2), Y14
 	VFMADD231PS  Y14, Y12, Y10
 	VFMADD231PS  Y14, Y13, Y11
-	ADDQ         $0x40, CX
+	ADDQ         $0x40, SI
 	ADDQ         BX, AX
-	ADDQ         BX, DI
-	DECQ         SI
+	ADDQ         BX, CX
+	DECQ         DI
 	JNZ          step
 	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y2, (AX)
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y4, (AX)
 	VMOVUPS      Y5, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y6, (AX)
 	VMOVUPS      Y7, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y8, (AX)
 	VMOVUPS      Y9, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
 	VMOVUPS      Y10, (AX)
 	VMOVUPS      Y11, 32(AX)
-	ADDQ         R9, AX
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func roundedTile6AVX2(c []float32, cRow int, a []float32, aRow int, aStep int, b []float32, bias []float32)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·roundedTile6AVX2(SB), NOSPLIT, $0-120
+	MOVQ       a_base+32(FP), AX
+	MOVQ       aRow+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aStep+64(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), R8
+	MOVQ       cRow+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
+	DECQ       DI
+
+step:
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y12
+	VMOVUPS      32(SI), Y13
+	VBROADCASTSS (AX), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y15, Y0, Y0
+	VPADDD       Y14, Y1, Y1
+	VBROADCASTSS (AX)(DX*1), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y15, Y2, Y2
+	VPADDD       Y14, Y3, Y3
+	VBROADCASTSS (AX)(DX*2), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y15, Y4, Y4
+	VPADDD       Y14, Y5, Y5
+	VBROADCASTSS (CX), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y15, Y6, Y6
+	VPADDD       Y14, Y7, Y7
+	VBROADCASTSS (CX)(DX*1), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y15, Y8, Y8
+	VPADDD       Y14, Y9, Y9
+	VBROADCASTSS (CX)(DX*2), Y14
+	VPMADDWD     Y14, Y12, Y12
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y12, Y10, Y10
+	VPADDD       Y14, Y11, Y11
+	ADDQ         $0x40, SI
+	ADDQ         BX, AX
+	ADDQ         BX, CX
+	DECQ         DI
+	JNZ          step
+	MOVQ         bias_base+96(FP), BX
+	VMOVUPS      (SI), Y12
+	VMOVUPS      32(SI), Y13
+	VBROADCASTSS (AX), Y14
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y14, Y0, Y0
+	VFMADD213PS  (BX), Y12, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y14, Y1, Y1
+	VFMADD213PS  32(BX), Y13, Y1
+	VBROADCASTSS (AX)(DX*1), Y14
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y14, Y2, Y2
+	VFMADD213PS  (BX), Y12, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y14, Y3, Y3
+	VFMADD213PS  32(BX), Y13, Y3
+	VBROADCASTSS (AX)(DX*2), Y14
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y14, Y4, Y4
+	VFMADD213PS  (BX), Y12, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y14, Y5, Y5
+	VFMADD213PS  32(BX), Y13, Y5
+	VBROADCASTSS (CX), Y14
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y14, Y6, Y6
+	VFMADD213PS  (BX), Y12, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y14, Y7, Y7
+	VFMADD213PS  32(BX), Y13, Y7
+	VBROADCASTSS (CX)(DX*1), Y14
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y14, Y8, Y8
+	VFMADD213PS  (BX), Y12, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y14, Y9, Y9
+	VFMADD213PS  32(BX), Y13, Y9
+	VBROADCASTSS (CX)(DX*2), Y14
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       Y14, Y10, Y10
+	VFMADD213PS  (BX), Y12, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y14, Y11, Y11
+	VFMADD213PS  32(BX), Y13, Y11
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y8, (AX)
+	VMOVUPS      Y9, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y10, (AX)
+	VMOVUPS      Y11, 32(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func halvingTile6AVX2(c []float32, cRow int, a []float32, aRow int, aStep int, b []float32, bias []float32)
+// Requires: AVX, AVX2, F16C, FMA3, MMX+
+TEXT ·halvingTile6AVX2(SB), NOSPLIT, $0-120
+	MOVQ       a_base+32(FP), AX
+	MOVQ       aRow+56(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aStep+64(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       b_base+72(FP), SI
+	MOVQ       b_len+80(FP), DI
+	SHRQ       $0x04, DI
+	LEAQ       (DX)(DX*2), CX
+	ADDQ       AX, CX
+	MOVQ       c_base+0(FP), R8
+	MOVQ       cRow+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
+	DECQ       DI
+
+step:
+	PREFETCHT0   1024(SI)
+	VMOVUPS      (SI), Y12
+	VMOVUPS      32(SI), Y13
+	VBROADCASTSS (AX), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y15, Y0, Y0
+	VPADDD       Y14, Y1, Y1
+	VBROADCASTSS (AX)(DX*1), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y15, Y2, Y2
+	VPADDD       Y14, Y3, Y3
+	VBROADCASTSS (AX)(DX*2), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y15, Y4, Y4
+	VPADDD       Y14, Y5, Y5
+	VBROADCASTSS (CX), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y15, Y6, Y6
+	VPADDD       Y14, Y7, Y7
+	VBROADCASTSS (CX)(DX*1), Y14
+	VPMADDWD     Y14, Y12, Y15
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y15, Y8, Y8
+	VPADDD       Y14, Y9, Y9
+	VBROADCASTSS (CX)(DX*2), Y14
+	VPMADDWD     Y14, Y12, Y12
+	VPMADDWD     Y14, Y13, Y14
+	VPADDD       Y12, Y10, Y10
+	VPADDD       Y14, Y11, Y11
+	ADDQ         $0x40, SI
+	ADDQ         BX, AX
+	ADDQ         BX, CX
+	DECQ         DI
+	JNZ          step
+	MOVQ         bias_base+96(FP), BX
+	VMOVUPS      (SI), Y12
+	VMOVUPS      32(SI), Y13
+	VBROADCASTSS (AX), Y14
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y14, Y0, Y0
+	VFMADD213PS  (BX), Y12, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y14, Y1, Y1
+	VFMADD213PS  32(BX), Y13, Y1
+	VBROADCASTSS (AX)(DX*1), Y14
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y14, Y2, Y2
+	VFMADD213PS  (BX), Y12, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y14, Y3, Y3
+	VFMADD213PS  32(BX), Y13, Y3
+	VBROADCASTSS (AX)(DX*2), Y14
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y14, Y4, Y4
+	VFMADD213PS  (BX), Y12, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y14, Y5, Y5
+	VFMADD213PS  32(BX), Y13, Y5
+	VBROADCASTSS (CX), Y14
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y14, Y6, Y6
+	VFMADD213PS  (BX), Y12, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y14, Y7, Y7
+	VFMADD213PS  32(BX), Y13, Y7
+	VBROADCASTSS (CX)(DX*1), Y14
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y14, Y8, Y8
+	VFMADD213PS  (BX), Y12, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y14, Y9, Y9
+	VFMADD213PS  32(BX), Y13, Y9
+	VBROADCASTSS (CX)(DX*2), Y14
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       Y14, Y10, Y10
+	VFMADD213PS  (BX), Y12, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y14, Y11, Y11
+	VFMADD213PS  32(BX), Y13, Y11
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cRow+24(FP), CX
+	SHLQ         $0x02, CX
+	VCVTPS2PH    $0x00, Y0, (AX)
+	VCVTPS2PH    $0x00, Y1, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y2, (AX)
+	VCVTPS2PH    $0x00, Y3, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y4, (AX)
+	VCVTPS2PH    $0x00, Y5, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y6, (AX)
+	VCVTPS2PH    $0x00, Y7, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y8, (AX)
+	VCVTPS2PH    $0x00, Y9, 16(AX)
+	ADDQ         CX, AX
+	VCVTPS2PH    $0x00, Y10, (AX)
+	VCVTPS2PH    $0x00, Y11, 16(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func roundRowAVX2(dst []float32, src []float32) (unit float32)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·roundRowAVX2(SB), NOSPLIT, $0-52
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	MOVQ   src_base+24(FP), AX
+	MOVQ   src_len+32(FP), CX
+	SHRQ   $0x04, CX
+
+squares:
+	VMOVUPS     (AX), Y2
+	VFMADD231PS Y2, Y2, Y0
+	VMOVUPS     32(AX), Y2
+	VFMADD231PS Y2, Y2, Y1
+	ADDQ        $0x40, AX
+	DECQ        CX
+	JNZ         squares
+	VADDPS      Y1, Y0, Y0
+	VPERM2F128  $0x01, Y0, Y0, Y1
+	VADDPS      Y1, Y0, Y0
+	VPERMILPS   $0x4e, Y0, Y1
+	VADDPS      Y1, Y0, Y0
+	VPERMILPS   $0xb1, Y0, Y1
+	VADDPS      Y1, Y0, Y0
+	VADDPS      lanes0da24260<>+0(SB), Y0, Y0
+	VSQRTPS     Y0, Y0
+	VMULPS      lanes38000100<>+0(SB), Y0, Y0
+	VMOVUPS     lanes3f800000<>+0(SB), Y1
+	VDIVPS      Y0, Y1, Y1
+	MOVQ        dst_base+0(FP), AX
+	MOVQ        src_base+24(FP), CX
+	MOVQ        src_len+32(FP), DX
+	SHRQ        $0x04, DX
+
+pairs:
+	VMULPS    (CX), Y1, Y2
+	VCVTPS2DQ Y2, Y2
+	VMULPS    32(CX), Y1, Y3
+	VCVTPS2DQ Y3, Y3
+	VPACKSSDW Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VMOVUPS   Y2, (AX)
+	ADDQ      $0x20, AX
+	ADDQ      $0x40, CX
+	DECQ      DX
+	JNZ       pairs
+	MOVSS     X0, unit+48(FP)
+	VZEROUPPER
+	RET
+
+DATA lanes0da24260<>+0(SB)/8, $0x0da242600da24260
+DATA lanes0da24260<>+8(SB)/8, $0x0da242600da24260
+DATA lanes0da24260<>+16(SB)/8, $0x0da242600da24260
+DATA lanes0da24260<>+24(SB)/8, $0x0da242600da24260
+GLOBL lanes0da24260<>(SB), RODATA|NOPTR, $32
+
+DATA lanes38000100<>+0(SB)/8, $0x3800010038000100
+DATA lanes38000100<>+8(SB)/8, $0x3800010038000100
+DATA lanes38000100<>+16(SB)/8, $0x3800010038000100
+DATA lanes38000100<>+24(SB)/8, $0x3800010038000100
+GLOBL lanes38000100<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3f800000<>+0(SB)/8, $0x3f8000003f800000
+DATA lanes3f800000<>+8(SB)/8, $0x3f8000003f800000
+DATA lanes3f800000<>+16(SB)/8, $0x3f8000003f800000
+DATA lanes3f800000<>+24(SB)/8, $0x3f8000003f800000
+GLOBL lanes3f800000<>(SB), RODATA|NOPTR, $32
+
+// func roundPanelAVX2(dst []float32, src []float32, stride int, depth int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·roundPanelAVX2(SB), NOSPLIT, $0-64
+	MOVQ   src_base+24(FP), AX
+	MOVQ   stride+48(FP), CX
+	SHLQ   $0x02, CX
+	MOVQ   depth+56(FP), DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+
+squares:
+	VMOVUPS     (AX), Y2
+	VFMADD231PS Y2, Y2, Y0
+	VMOVUPS     32(AX), Y2
+	VFMADD231PS Y2, Y2, Y1
+	ADDQ        CX, AX
+	DECQ        DX
+	JNZ         squares
+	VADDPS      lanes0da24260<>+0(SB), Y0, Y0
+	VSQRTPS     Y0, Y0
+	VMULPS      lanes38000100<>+0(SB), Y0, Y0
+	VMOVUPS     lanes3f800000<>+0(SB), Y2
+	VDIVPS      Y0, Y2, Y2
+	VADDPS      lanes0da24260<>+0(SB), Y1, Y1
+	VSQRTPS     Y1, Y1
+	VMULPS      lanes38000100<>+0(SB), Y1, Y1
+	VMOVUPS     lanes3f800000<>+0(SB), Y3
+	VDIVPS      Y1, Y3, Y3
+	MOVQ        dst_base+0(FP), AX
+	MOVQ        src_base+24(FP), DX
+	MOVQ        depth+56(FP), BX
+	MOVQ        BX, SI
+	SHRQ        $0x01, SI
+
+pairs:
+	VMULPS    (DX), Y2, Y4
+	VCVTPS2DQ Y4, Y4
+	VMULPS    (DX)(CX*1), Y2, Y5
+	VCVTPS2DQ Y5, Y5
+	VPSLLD    $0x10, Y5, Y5
+	VPBLENDW  $0xaa, Y5, Y4, Y4
+	VMOVUPS   Y4, (AX)
+	VMULPS    32(DX), Y3, Y4
+	VCVTPS2DQ Y4, Y4
+	VMULPS    32(DX)(CX*1), Y3, Y5
+	VCVTPS2DQ Y5, Y5
+	VPSLLD    $0x10, Y5, Y5
+	VPBLENDW  $0xaa, Y5, Y4, Y4
+	VMOVUPS   Y4, 32(AX)
+	ADDQ      $0x40, AX
+	LEAQ      (DX)(CX*2), DX
+	DECQ      SI
+	JNZ       pairs
+	TESTQ     $0x00000001, BX
+	JZ        units
+	VMULPS    (DX), Y2, Y2
+	VCVTPS2DQ Y2, Y2
+	VXORPS    Y4, Y4, Y4
+	VPSLLD    $0x10, Y4, Y4
+	VPBLENDW  $0xaa, Y4, Y2, Y2
+	VMOVUPS   Y2, (AX)
+	VMULPS    32(DX), Y3, Y2
+	VCVTPS2DQ Y2, Y2
+	VXORPS    Y3, Y3, Y3
+	VPSLLD    $0x10, Y3, Y3
+	VPBLENDW  $0xaa, Y3, Y2, Y2
+	VMOVUPS   Y2, 32(AX)
+	ADDQ      $0x40, AX
+
+units:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
 	VZEROUPPER
 	RET
 
@@ -635,86 +2014,655 @@ line:
 	JNZ        line
 	RET
 
-// func poolWideAVX2(best []float32, winners []int32, bias []float32, rows [][]float32, scales []float32, column int, width int, filters int)
-// Requires: AVX, AVX2
-TEXT ·poolWideAVX2(SB), NOSPLIT, $0-144
+// func poolAVX2(best []float32, winners []int32, bias []float32, rows [][]float32, scales []float32, column int, width int, filters int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·poolAVX2(SB), NOSPLIT, $32-144
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS Y0, (SP)
+	MOVQ    best_len+8(FP), AX
+	CMPQ    AX, $0x38
+	JNE     vectors7_not
 	MOVQ    bias_base+48(FP), AX
 	MOVQ    rows_base+72(FP), CX
 	MOVQ    scales_base+96(FP), DX
 	MOVQ    scales_len+104(FP), BX
-	MOVQ    filters+136(FP), SI
-	SHLQ    $0x02, SI
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VMOVUPS lanesff7fffff<>+0(SB), Y5
-	VMOVUPS lanesff7fffff<>+0(SB), Y6
-	VMOVUPS lanesff7fffff<>+0(SB), Y7
-	VMOVUPS lanesff7fffff<>+0(SB), Y8
+	MOVQ    winners_base+24(FP), SI
+	MOVQ    column+120(FP), DI
+	MOVQ    filters+136(FP), R8
+	MOVQ    rows_len+80(FP), R9
+	IMUL3Q  $0x04, DI, DI
+	IMUL3Q  $0x04, R8, R8
+	IMUL3Q  $0x18, R9, R9
+	LEAQ    -24(CX)(R9*1), R9
+	MOVQ    best_base+0(FP), R10
+	VMOVUPS (R10), Y0
+	VMOVUPS 32(R10), Y1
+	VMOVUPS 64(R10), Y2
+	VMOVUPS 96(R10), Y3
+	VMOVUPS 128(R10), Y4
+	VMOVUPS 160(R10), Y5
+	VMOVUPS 192(R10), Y6
 
-window:
-	MOVQ    column+120(FP), R8
-	SHLQ    $0x02, R8
-	MOVQ    width+128(FP), R9
-	MOVQ    CX, DI
-	VMOVUPS (AX), Y9
-	VMOVUPS 32(AX), Y10
-	VMOVUPS 64(AX), Y11
-	VMOVUPS 96(AX), Y12
+vectors7_window:
+	MOVQ    width+128(FP), R13
+	VMOVUPS (AX), Y7
+	VMOVUPS 32(AX), Y8
+	VMOVUPS 64(AX), Y9
+	VMOVUPS 96(AX), Y10
+	VMOVUPS 128(AX), Y11
+	VMOVUPS 160(AX), Y12
+	VMOVUPS 192(AX), Y13
+	MOVQ    CX, R10
+	MOVQ    DI, R11
+	LEAQ    288(CX), R12
+	CMPQ    R12, R9
+	CMOVQHI R9, R12
+	MOVQ    (R12), R12
 
-tap:
-	MOVQ         (DI), R10
-	ADDQ         R8, R10
-	VADDPS       (R10), Y9, Y9
-	VADDPS       32(R10), Y10, Y10
-	VADDPS       64(R10), Y11, Y11
-	VADDPS       96(R10), Y12, Y12
-	ADDQ         $0x18, DI
-	ADDQ         SI, R8
-	DECQ         R9
-	JNZ          tap
-	VBROADCASTSS (DX), Y13
-	VMULPS       Y13, Y9, Y9
-	VCMPPS       $0x1e, Y5, Y9, Y14
-	VMAXPS       Y9, Y5, Y5
-	VBLENDVPS    Y14, Y0, Y1, Y1
-	VMULPS       Y13, Y10, Y10
-	VCMPPS       $0x1e, Y6, Y10, Y9
-	VMAXPS       Y10, Y6, Y6
-	VBLENDVPS    Y9, Y0, Y2, Y2
-	VMULPS       Y13, Y11, Y11
-	VCMPPS       $0x1e, Y7, Y11, Y9
-	VMAXPS       Y11, Y7, Y7
-	VBLENDVPS    Y9, Y0, Y3, Y3
-	VMULPS       Y13, Y12, Y12
-	VCMPPS       $0x1e, Y8, Y12, Y9
-	VMAXPS       Y12, Y8, Y8
-	VBLENDVPS    Y9, Y0, Y4, Y4
-	VPADDD       lanes00000001<>+0(SB), Y0, Y0
-	ADDQ         $0x18, CX
-	ADDQ         $0x04, DX
-	DECQ         BX
-	JNZ          window
-	MOVQ         best_base+0(FP), AX
-	MOVQ         winners_base+24(FP), CX
-	VMOVUPS      Y5, (AX)
-	VMOVUPS      Y1, (CX)
-	VMOVUPS      Y6, 32(AX)
-	VMOVUPS      Y2, 32(CX)
-	VMOVUPS      Y7, 64(AX)
-	VMOVUPS      Y3, 64(CX)
-	VMOVUPS      Y8, 96(AX)
-	VMOVUPS      Y4, 96(CX)
+vectors7_tap:
+	PREFETCHT0   (R12)(R11*1)
+	PREFETCHT0   64(R12)(R11*1)
+	PREFETCHT0   128(R12)(R11*1)
+	PREFETCHT0   192(R12)(R11*1)
+	MOVQ         (R10), R14
+	ADDQ         R11, R14
+	VADDPS       (R14), Y7, Y7
+	VADDPS       32(R14), Y8, Y8
+	VADDPS       64(R14), Y9, Y9
+	VADDPS       96(R14), Y10, Y10
+	VADDPS       128(R14), Y11, Y11
+	VADDPS       160(R14), Y12, Y12
+	VADDPS       192(R14), Y13, Y13
+	ADDQ         $0x18, R10
+	ADDQ         R8, R11
+	DECQ         R13
+	JNZ          vectors7_tap
+	VBROADCASTSS (DX), Y14
+	VMULPS       Y14, Y7, Y7
+	VMULPS       Y14, Y8, Y8
+	VMULPS       Y14, Y9, Y9
+	VMULPS       Y14, Y10, Y10
+	VMULPS       Y14, Y11, Y11
+	VMULPS       Y14, Y12, Y12
+	VMULPS       Y14, Y13, Y13
+	TESTQ        SI, SI
+	JZ           vectors7_raise
+	VMOVUPS      (SP), Y14
+	VCMPPS       $0x1e, Y0, Y7, Y15
+	VPAND        Y14, Y15, Y15
+	VPMAXSD      (SI), Y15, Y15
+	VMOVUPS      Y15, (SI)
+	VCMPPS       $0x1e, Y1, Y8, Y15
+	VPAND        Y14, Y15, Y15
+	VPMAXSD      32(SI), Y15, Y15
+	VMOVUPS      Y15, 32(SI)
+	VCMPPS       $0x1e, Y2, Y9, Y15
+	VPAND        Y14, Y15, Y15
+	VPMAXSD      64(SI), Y15, Y15
+	VMOVUPS      Y15, 64(SI)
+	VCMPPS       $0x1e, Y3, Y10, Y15
+	VPAND        Y14, Y15, Y15
+	VPMAXSD      96(SI), Y15, Y15
+	VMOVUPS      Y15, 96(SI)
+	VCMPPS       $0x1e, Y4, Y11, Y15
+	VPAND        Y14, Y15, Y15
+	VPMAXSD      128(SI), Y15, Y15
+	VMOVUPS      Y15, 128(SI)
+	VCMPPS       $0x1e, Y5, Y12, Y15
+	VPAND        Y14, Y15, Y15
+	VPMAXSD      160(SI), Y15, Y15
+	VMOVUPS      Y15, 160(SI)
+	VCMPPS       $0x1e, Y6, Y13, Y15
+	VPAND        Y14, Y15, Y15
+	VPMAXSD      192(SI), Y15, Y15
+	VMOVUPS      Y15, 192(SI)
+	VPADDD       lanes00000001<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, (SP)
+
+vectors7_raise:
+	VMAXPS  Y7, Y0, Y0
+	VMAXPS  Y8, Y1, Y1
+	VMAXPS  Y9, Y2, Y2
+	VMAXPS  Y10, Y3, Y3
+	VMAXPS  Y11, Y4, Y4
+	VMAXPS  Y12, Y5, Y5
+	VMAXPS  Y13, Y6, Y6
+	ADDQ    $0x18, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     vectors7_window
+	MOVQ    best_base+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
 	VZEROUPPER
 	RET
 
-DATA lanesff7fffff<>+0(SB)/8, $0xff7fffffff7fffff
-DATA lanesff7fffff<>+8(SB)/8, $0xff7fffffff7fffff
-DATA lanesff7fffff<>+16(SB)/8, $0xff7fffffff7fffff
-DATA lanesff7fffff<>+24(SB)/8, $0xff7fffffff7fffff
-GLOBL lanesff7fffff<>(SB), RODATA|NOPTR, $32
+vectors7_not:
+	CMPQ    AX, $0x30
+	JNE     vectors6_not
+	MOVQ    bias_base+48(FP), AX
+	MOVQ    rows_base+72(FP), CX
+	MOVQ    scales_base+96(FP), DX
+	MOVQ    scales_len+104(FP), BX
+	MOVQ    winners_base+24(FP), SI
+	MOVQ    column+120(FP), DI
+	MOVQ    filters+136(FP), R8
+	MOVQ    rows_len+80(FP), R9
+	IMUL3Q  $0x04, DI, DI
+	IMUL3Q  $0x04, R8, R8
+	IMUL3Q  $0x18, R9, R9
+	LEAQ    -24(CX)(R9*1), R9
+	MOVQ    best_base+0(FP), R10
+	VMOVUPS (R10), Y0
+	VMOVUPS 32(R10), Y1
+	VMOVUPS 64(R10), Y2
+	VMOVUPS 96(R10), Y3
+	VMOVUPS 128(R10), Y4
+	VMOVUPS 160(R10), Y5
+
+vectors6_window:
+	MOVQ    width+128(FP), R13
+	VMOVUPS (AX), Y6
+	VMOVUPS 32(AX), Y7
+	VMOVUPS 64(AX), Y8
+	VMOVUPS 96(AX), Y9
+	VMOVUPS 128(AX), Y10
+	VMOVUPS 160(AX), Y11
+	MOVQ    CX, R10
+	MOVQ    DI, R11
+	LEAQ    288(CX), R12
+	CMPQ    R12, R9
+	CMOVQHI R9, R12
+	MOVQ    (R12), R12
+
+vectors6_tap:
+	PREFETCHT0   (R12)(R11*1)
+	PREFETCHT0   64(R12)(R11*1)
+	PREFETCHT0   128(R12)(R11*1)
+	PREFETCHT0   192(R12)(R11*1)
+	MOVQ         (R10), R14
+	ADDQ         R11, R14
+	VADDPS       (R14), Y6, Y6
+	VADDPS       32(R14), Y7, Y7
+	VADDPS       64(R14), Y8, Y8
+	VADDPS       96(R14), Y9, Y9
+	VADDPS       128(R14), Y10, Y10
+	VADDPS       160(R14), Y11, Y11
+	ADDQ         $0x18, R10
+	ADDQ         R8, R11
+	DECQ         R13
+	JNZ          vectors6_tap
+	VBROADCASTSS (DX), Y12
+	VMULPS       Y12, Y6, Y6
+	VMULPS       Y12, Y7, Y7
+	VMULPS       Y12, Y8, Y8
+	VMULPS       Y12, Y9, Y9
+	VMULPS       Y12, Y10, Y10
+	VMULPS       Y12, Y11, Y11
+	TESTQ        SI, SI
+	JZ           vectors6_raise
+	VMOVUPS      (SP), Y12
+	VCMPPS       $0x1e, Y0, Y6, Y13
+	VPAND        Y12, Y13, Y13
+	VPMAXSD      (SI), Y13, Y13
+	VMOVUPS      Y13, (SI)
+	VCMPPS       $0x1e, Y1, Y7, Y13
+	VPAND        Y12, Y13, Y13
+	VPMAXSD      32(SI), Y13, Y13
+	VMOVUPS      Y13, 32(SI)
+	VCMPPS       $0x1e, Y2, Y8, Y13
+	VPAND        Y12, Y13, Y13
+	VPMAXSD      64(SI), Y13, Y13
+	VMOVUPS      Y13, 64(SI)
+	VCMPPS       $0x1e, Y3, Y9, Y13
+	VPAND        Y12, Y13, Y13
+	VPMAXSD      96(SI), Y13, Y13
+	VMOVUPS      Y13, 96(SI)
+	VCMPPS       $0x1e, Y4, Y10, Y13
+	VPAND        Y12, Y13, Y13
+	VPMAXSD      128(SI), Y13, Y13
+	VMOVUPS      Y13, 128(SI)
+	VCMPPS       $0x1e, Y5, Y11, Y13
+	VPAND        Y12, Y13, Y13
+	VPMAXSD      160(SI), Y13, Y13
+	VMOVUPS      Y13, 160(SI)
+	VPADDD       lanes00000001<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, (SP)
+
+vectors6_raise:
+	VMAXPS  Y6, Y0, Y0
+	VMAXPS  Y7, Y1, Y1
+	VMAXPS  Y8, Y2, Y2
+	VMAXPS  Y9, Y3, Y3
+	VMAXPS  Y10, Y4, Y4
+	VMAXPS  Y11, Y5, Y5
+	ADDQ    $0x18, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     vectors6_window
+	MOVQ    best_base+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VZEROUPPER
+	RET
+
+vectors6_not:
+	CMPQ    AX, $0x28
+	JNE     vectors5_not
+	MOVQ    bias_base+48(FP), AX
+	MOVQ    rows_base+72(FP), CX
+	MOVQ    scales_base+96(FP), DX
+	MOVQ    scales_len+104(FP), BX
+	MOVQ    winners_base+24(FP), SI
+	MOVQ    column+120(FP), DI
+	MOVQ    filters+136(FP), R8
+	MOVQ    rows_len+80(FP), R9
+	IMUL3Q  $0x04, DI, DI
+	IMUL3Q  $0x04, R8, R8
+	IMUL3Q  $0x18, R9, R9
+	LEAQ    -24(CX)(R9*1), R9
+	MOVQ    best_base+0(FP), R10
+	VMOVUPS (R10), Y0
+	VMOVUPS 32(R10), Y1
+	VMOVUPS 64(R10), Y2
+	VMOVUPS 96(R10), Y3
+	VMOVUPS 128(R10), Y4
+
+vectors5_window:
+	MOVQ    width+128(FP), R13
+	VMOVUPS (AX), Y5
+	VMOVUPS 32(AX), Y6
+	VMOVUPS 64(AX), Y7
+	VMOVUPS 96(AX), Y8
+	VMOVUPS 128(AX), Y9
+	MOVQ    CX, R10
+	MOVQ    DI, R11
+	LEAQ    288(CX), R12
+	CMPQ    R12, R9
+	CMOVQHI R9, R12
+	MOVQ    (R12), R12
+
+vectors5_tap:
+	PREFETCHT0   (R12)(R11*1)
+	PREFETCHT0   64(R12)(R11*1)
+	PREFETCHT0   128(R12)(R11*1)
+	MOVQ         (R10), R14
+	ADDQ         R11, R14
+	VADDPS       (R14), Y5, Y5
+	VADDPS       32(R14), Y6, Y6
+	VADDPS       64(R14), Y7, Y7
+	VADDPS       96(R14), Y8, Y8
+	VADDPS       128(R14), Y9, Y9
+	ADDQ         $0x18, R10
+	ADDQ         R8, R11
+	DECQ         R13
+	JNZ          vectors5_tap
+	VBROADCASTSS (DX), Y10
+	VMULPS       Y10, Y5, Y5
+	VMULPS       Y10, Y6, Y6
+	VMULPS       Y10, Y7, Y7
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y10, Y9, Y9
+	TESTQ        SI, SI
+	JZ           vectors5_raise
+	VMOVUPS      (SP), Y10
+	VCMPPS       $0x1e, Y0, Y5, Y11
+	VPAND        Y10, Y11, Y11
+	VPMAXSD      (SI), Y11, Y11
+	VMOVUPS      Y11, (SI)
+	VCMPPS       $0x1e, Y1, Y6, Y11
+	VPAND        Y10, Y11, Y11
+	VPMAXSD      32(SI), Y11, Y11
+	VMOVUPS      Y11, 32(SI)
+	VCMPPS       $0x1e, Y2, Y7, Y11
+	VPAND        Y10, Y11, Y11
+	VPMAXSD      64(SI), Y11, Y11
+	VMOVUPS      Y11, 64(SI)
+	VCMPPS       $0x1e, Y3, Y8, Y11
+	VPAND        Y10, Y11, Y11
+	VPMAXSD      96(SI), Y11, Y11
+	VMOVUPS      Y11, 96(SI)
+	VCMPPS       $0x1e, Y4, Y9, Y11
+	VPAND        Y10, Y11, Y11
+	VPMAXSD      128(SI), Y11, Y11
+	VMOVUPS      Y11, 128(SI)
+	VPADDD       lanes00000001<>+0(SB), Y10, Y10
+	VMOVUPS      Y10, (SP)
+
+vectors5_raise:
+	VMAXPS  Y5, Y0, Y0
+	VMAXPS  Y6, Y1, Y1
+	VMAXPS  Y7, Y2, Y2
+	VMAXPS  Y8, Y3, Y3
+	VMAXPS  Y9, Y4, Y4
+	ADDQ    $0x18, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     vectors5_window
+	MOVQ    best_base+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VZEROUPPER
+	RET
+
+vectors5_not:
+	CMPQ    AX, $0x20
+	JNE     vectors4_not
+	MOVQ    bias_base+48(FP), AX
+	MOVQ    rows_base+72(FP), CX
+	MOVQ    scales_base+96(FP), DX
+	MOVQ    scales_len+104(FP), BX
+	MOVQ    winners_base+24(FP), SI
+	MOVQ    column+120(FP), DI
+	MOVQ    filters+136(FP), R8
+	MOVQ    rows_len+80(FP), R9
+	IMUL3Q  $0x04, DI, DI
+	IMUL3Q  $0x04, R8, R8
+	IMUL3Q  $0x18, R9, R9
+	LEAQ    -24(CX)(R9*1), R9
+	MOVQ    best_base+0(FP), R10
+	VMOVUPS (R10), Y0
+	VMOVUPS 32(R10), Y1
+	VMOVUPS 64(R10), Y2
+	VMOVUPS 96(R10), Y3
+
+vectors4_window:
+	MOVQ    width+128(FP), R13
+	VMOVUPS (AX), Y4
+	VMOVUPS 32(AX), Y5
+	VMOVUPS 64(AX), Y6
+	VMOVUPS 96(AX), Y7
+	MOVQ    CX, R10
+	MOVQ    DI, R11
+	LEAQ    288(CX), R12
+	CMPQ    R12, R9
+	CMOVQHI R9, R12
+	MOVQ    (R12), R12
+
+vectors4_tap:
+	PREFETCHT0   (R12)(R11*1)
+	PREFETCHT0   64(R12)(R11*1)
+	PREFETCHT0   128(R12)(R11*1)
+	MOVQ         (R10), R14
+	ADDQ         R11, R14
+	VADDPS       (R14), Y4, Y4
+	VADDPS       32(R14), Y5, Y5
+	VADDPS       64(R14), Y6, Y6
+	VADDPS       96(R14), Y7, Y7
+	ADDQ         $0x18, R10
+	ADDQ         R8, R11
+	DECQ         R13
+	JNZ          vectors4_tap
+	VBROADCASTSS (DX), Y8
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y8, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y8, Y7, Y7
+	TESTQ        SI, SI
+	JZ           vectors4_raise
+	VMOVUPS      (SP), Y8
+	VCMPPS       $0x1e, Y0, Y4, Y9
+	VPAND        Y8, Y9, Y9
+	VPMAXSD      (SI), Y9, Y9
+	VMOVUPS      Y9, (SI)
+	VCMPPS       $0x1e, Y1, Y5, Y9
+	VPAND        Y8, Y9, Y9
+	VPMAXSD      32(SI), Y9, Y9
+	VMOVUPS      Y9, 32(SI)
+	VCMPPS       $0x1e, Y2, Y6, Y9
+	VPAND        Y8, Y9, Y9
+	VPMAXSD      64(SI), Y9, Y9
+	VMOVUPS      Y9, 64(SI)
+	VCMPPS       $0x1e, Y3, Y7, Y9
+	VPAND        Y8, Y9, Y9
+	VPMAXSD      96(SI), Y9, Y9
+	VMOVUPS      Y9, 96(SI)
+	VPADDD       lanes00000001<>+0(SB), Y8, Y8
+	VMOVUPS      Y8, (SP)
+
+vectors4_raise:
+	VMAXPS  Y4, Y0, Y0
+	VMAXPS  Y5, Y1, Y1
+	VMAXPS  Y6, Y2, Y2
+	VMAXPS  Y7, Y3, Y3
+	ADDQ    $0x18, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     vectors4_window
+	MOVQ    best_base+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VZEROUPPER
+	RET
+
+vectors4_not:
+	CMPQ    AX, $0x18
+	JNE     vectors3_not
+	MOVQ    bias_base+48(FP), AX
+	MOVQ    rows_base+72(FP), CX
+	MOVQ    scales_base+96(FP), DX
+	MOVQ    scales_len+104(FP), BX
+	MOVQ    winners_base+24(FP), SI
+	MOVQ    column+120(FP), DI
+	MOVQ    filters+136(FP), R8
+	MOVQ    rows_len+80(FP), R9
+	IMUL3Q  $0x04, DI, DI
+	IMUL3Q  $0x04, R8, R8
+	IMUL3Q  $0x18, R9, R9
+	LEAQ    -24(CX)(R9*1), R9
+	MOVQ    best_base+0(FP), R10
+	VMOVUPS (R10), Y0
+	VMOVUPS 32(R10), Y1
+	VMOVUPS 64(R10), Y2
+
+vectors3_window:
+	MOVQ    width+128(FP), R13
+	VMOVUPS (AX), Y3
+	VMOVUPS 32(AX), Y4
+	VMOVUPS 64(AX), Y5
+	MOVQ    CX, R10
+	MOVQ    DI, R11
+	LEAQ    288(CX), R12
+	CMPQ    R12, R9
+	CMOVQHI R9, R12
+	MOVQ    (R12), R12
+
+vectors3_tap:
+	PREFETCHT0   (R12)(R11*1)
+	PREFETCHT0   64(R12)(R11*1)
+	MOVQ         (R10), R14
+	ADDQ         R11, R14
+	VADDPS       (R14), Y3, Y3
+	VADDPS       32(R14), Y4, Y4
+	VADDPS       64(R14), Y5, Y5
+	ADDQ         $0x18, R10
+	ADDQ         R8, R11
+	DECQ         R13
+	JNZ          vectors3_tap
+	VBROADCASTSS (DX), Y6
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y6, Y5, Y5
+	TESTQ        SI, SI
+	JZ           vectors3_raise
+	VMOVUPS      (SP), Y6
+	VCMPPS       $0x1e, Y0, Y3, Y7
+	VPAND        Y6, Y7, Y7
+	VPMAXSD      (SI), Y7, Y7
+	VMOVUPS      Y7, (SI)
+	VCMPPS       $0x1e, Y1, Y4, Y7
+	VPAND        Y6, Y7, Y7
+	VPMAXSD      32(SI), Y7, Y7
+	VMOVUPS      Y7, 32(SI)
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VPAND        Y6, Y7, Y7
+	VPMAXSD      64(SI), Y7, Y7
+	VMOVUPS      Y7, 64(SI)
+	VPADDD       lanes00000001<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, (SP)
+
+vectors3_raise:
+	VMAXPS  Y3, Y0, Y0
+	VMAXPS  Y4, Y1, Y1
+	VMAXPS  Y5, Y2, Y2
+	ADDQ    $0x18, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     vectors3_window
+	MOVQ    best_base+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VZEROUPPER
+	RET
+
+vectors3_not:
+	CMPQ    AX, $0x10
+	JNE     vectors2_not
+	MOVQ    bias_base+48(FP), AX
+	MOVQ    rows_base+72(FP), CX
+	MOVQ    scales_base+96(FP), DX
+	MOVQ    scales_len+104(FP), BX
+	MOVQ    winners_base+24(FP), SI
+	MOVQ    column+120(FP), DI
+	MOVQ    filters+136(FP), R8
+	MOVQ    rows_len+80(FP), R9
+	IMUL3Q  $0x04, DI, DI
+	IMUL3Q  $0x04, R8, R8
+	IMUL3Q  $0x18, R9, R9
+	LEAQ    -24(CX)(R9*1), R9
+	MOVQ    best_base+0(FP), R10
+	VMOVUPS (R10), Y0
+	VMOVUPS 32(R10), Y1
+
+vectors2_window:
+	MOVQ    width+128(FP), R13
+	VMOVUPS (AX), Y2
+	VMOVUPS 32(AX), Y3
+	MOVQ    CX, R10
+	MOVQ    DI, R11
+	LEAQ    288(CX), R12
+	CMPQ    R12, R9
+	CMOVQHI R9, R12
+	MOVQ    (R12), R12
+
+vectors2_tap:
+	PREFETCHT0   (R12)(R11*1)
+	PREFETCHT0   64(R12)(R11*1)
+	MOVQ         (R10), R14
+	ADDQ         R11, R14
+	VADDPS       (R14), Y2, Y2
+	VADDPS       32(R14), Y3, Y3
+	ADDQ         $0x18, R10
+	ADDQ         R8, R11
+	DECQ         R13
+	JNZ          vectors2_tap
+	VBROADCASTSS (DX), Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+	TESTQ        SI, SI
+	JZ           vectors2_raise
+	VMOVUPS      (SP), Y4
+	VCMPPS       $0x1e, Y0, Y2, Y5
+	VPAND        Y4, Y5, Y5
+	VPMAXSD      (SI), Y5, Y5
+	VMOVUPS      Y5, (SI)
+	VCMPPS       $0x1e, Y1, Y3, Y5
+	VPAND        Y4, Y5, Y5
+	VPMAXSD      32(SI), Y5, Y5
+	VMOVUPS      Y5, 32(SI)
+	VPADDD       lanes00000001<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (SP)
+
+vectors2_raise:
+	VMAXPS  Y2, Y0, Y0
+	VMAXPS  Y3, Y1, Y1
+	ADDQ    $0x18, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     vectors2_window
+	MOVQ    best_base+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+vectors2_not:
+	CMPQ    AX, $0x08
+	JNE     vectors1_not
+	MOVQ    bias_base+48(FP), AX
+	MOVQ    rows_base+72(FP), CX
+	MOVQ    scales_base+96(FP), DX
+	MOVQ    scales_len+104(FP), BX
+	MOVQ    winners_base+24(FP), SI
+	MOVQ    column+120(FP), DI
+	MOVQ    filters+136(FP), R8
+	MOVQ    rows_len+80(FP), R9
+	IMUL3Q  $0x04, DI, DI
+	IMUL3Q  $0x04, R8, R8
+	IMUL3Q  $0x18, R9, R9
+	LEAQ    -24(CX)(R9*1), R9
+	MOVQ    best_base+0(FP), R10
+	VMOVUPS (R10), Y0
+
+vectors1_window:
+	MOVQ    width+128(FP), R13
+	VMOVUPS (AX), Y1
+	MOVQ    CX, R10
+	MOVQ    DI, R11
+	LEAQ    288(CX), R12
+	CMPQ    R12, R9
+	CMOVQHI R9, R12
+	MOVQ    (R12), R12
+
+vectors1_tap:
+	PREFETCHT0   (R12)(R11*1)
+	MOVQ         (R10), R14
+	ADDQ         R11, R14
+	VADDPS       (R14), Y1, Y1
+	ADDQ         $0x18, R10
+	ADDQ         R8, R11
+	DECQ         R13
+	JNZ          vectors1_tap
+	VBROADCASTSS (DX), Y2
+	VMULPS       Y2, Y1, Y1
+	TESTQ        SI, SI
+	JZ           vectors1_raise
+	VMOVUPS      (SP), Y2
+	VCMPPS       $0x1e, Y0, Y1, Y3
+	VPAND        Y2, Y3, Y3
+	VPMAXSD      (SI), Y3, Y3
+	VMOVUPS      Y3, (SI)
+	VPADDD       lanes00000001<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (SP)
+
+vectors1_raise:
+	VMAXPS  Y1, Y0, Y0
+	ADDQ    $0x18, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     vectors1_window
+	MOVQ    best_base+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VZEROUPPER
+	RET
+
+vectors1_not:
+	RET
 
 DATA lanes00000001<>+0(SB)/8, $0x0000000100000001
 DATA lanes00000001<>+8(SB)/8, $0x0000000100000001
@@ -722,49 +2670,676 @@ DATA lanes00000001<>+16(SB)/8, $0x0000000100000001
 DATA lanes00000001<>+24(SB)/8, $0x0000000100000001
 GLOBL lanes00000001<>(SB), RODATA|NOPTR, $32
 
-// func poolAVX2(best []float32, winners []int32, bias []float32, rows [][]float32, scales []float32, column int, width int, filters int)
-// Requires: AVX, AVX2
-TEXT ·poolAVX2(SB), NOSPLIT, $0-144
+// func poolHalvesAVX2(best []float32, winners []int32, bias []float32, rows [][]float32, scales []float32, column int, width int, filters int)
+// Requires: AVX, AVX2, CMOV, F16C, MMX+
+TEXT ·poolHalvesAVX2(SB), NOSPLIT, $32-144
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS Y0, (SP)
+	MOVQ    best_len+8(FP), AX
+	CMPQ    AX, $0x38
+	JNE     vectors7_not
 	MOVQ    bias_base+48(FP), AX
 	MOVQ    rows_base+72(FP), CX
 	MOVQ    scales_base+96(FP), DX
 	MOVQ    scales_len+104(FP), BX
-	MOVQ    filters+136(FP), SI
-	SHLQ    $0x02, SI
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VMOVUPS lanesff7fffff<>+0(SB), Y2
+	MOVQ    winners_base+24(FP), SI
+	MOVQ    column+120(FP), DI
+	MOVQ    filters+136(FP), R8
+	MOVQ    rows_len+80(FP), R9
+	IMUL3Q  $0x02, DI, DI
+	IMUL3Q  $0x02, R8, R8
+	IMUL3Q  $0x18, R9, R9
+	LEAQ    -24(CX)(R9*1), R9
+	MOVQ    best_base+0(FP), R10
+	VMOVUPS (R10), Y0
+	VMOVUPS 32(R10), Y1
+	VMOVUPS 64(R10), Y2
+	VMOVUPS 96(R10), Y3
+	VMOVUPS 128(R10), Y4
+	VMOVUPS 160(R10), Y5
+	VMOVUPS 192(R10), Y6
 
-window:
-	MOVQ    column+120(FP), R8
-	SHLQ    $0x02, R8
-	MOVQ    width+128(FP), R9
-	MOVQ    CX, DI
-	VMOVUPS (AX), Y3
+vectors7_window:
+	MOVQ    width+128(FP), R13
+	VMOVUPS (AX), Y7
+	VMOVUPS 32(AX), Y8
+	VMOVUPS 64(AX), Y9
+	VMOVUPS 96(AX), Y10
+	VMOVUPS 128(AX), Y11
+	VMOVUPS 160(AX), Y12
+	VMOVUPS 192(AX), Y13
+	MOVQ    CX, R10
+	MOVQ    DI, R11
+	LEAQ    288(CX), R12
+	CMPQ    R12, R9
+	CMOVQHI R9, R12
+	MOVQ    (R12), R12
 
-tap:
-	MOVQ         (DI), R10
-	ADDQ         R8, R10
-	VADDPS       (R10), Y3, Y3
-	ADDQ         $0x18, DI
-	ADDQ         SI, R8
-	DECQ         R9
-	JNZ          tap
-	VBROADCASTSS (DX), Y4
-	VMULPS       Y4, Y3, Y3
-	VCMPPS       $0x1e, Y2, Y3, Y4
-	VMAXPS       Y3, Y2, Y2
-	VBLENDVPS    Y4, Y0, Y1, Y1
-	VPADDD       lanes00000001<>+0(SB), Y0, Y0
-	ADDQ         $0x18, CX
-	ADDQ         $0x04, DX
-	DECQ         BX
-	JNZ          window
-	MOVQ         best_base+0(FP), AX
-	MOVQ         winners_base+24(FP), CX
-	VMOVUPS      Y2, (AX)
-	VMOVUPS      Y1, (CX)
+vectors7_tap:
+	PREFETCHT0   (R12)(R11*1)
+	PREFETCHT0   64(R12)(R11*1)
+	PREFETCHT0   128(R12)(R11*1)
+	MOVQ         (R10), R14
+	ADDQ         R11, R14
+	VCVTPH2PS    (R14), Y14
+	VADDPS       Y14, Y7, Y7
+	VCVTPH2PS    16(R14), Y14
+	VADDPS       Y14, Y8, Y8
+	VCVTPH2PS    32(R14), Y14
+	VADDPS       Y14, Y9, Y9
+	VCVTPH2PS    48(R14), Y14
+	VADDPS       Y14, Y10, Y10
+	VCVTPH2PS    64(R14), Y14
+	VADDPS       Y14, Y11, Y11
+	VCVTPH2PS    80(R14), Y14
+	VADDPS       Y14, Y12, Y12
+	VCVTPH2PS    96(R14), Y14
+	VADDPS       Y14, Y13, Y13
+	ADDQ         $0x18, R10
+	ADDQ         R8, R11
+	DECQ         R13
+	JNZ          vectors7_tap
+	VBROADCASTSS (DX), Y14
+	VMULPS       Y14, Y7, Y7
+	VMULPS       Y14, Y8, Y8
+	VMULPS       Y14, Y9, Y9
+	VMULPS       Y14, Y10, Y10
+	VMULPS       Y14, Y11, Y11
+	VMULPS       Y14, Y12, Y12
+	VMULPS       Y14, Y13, Y13
+	TESTQ        SI, SI
+	JZ           vectors7_raise
+	VMOVUPS      (SP), Y14
+	VCMPPS       $0x1e, Y0, Y7, Y15
+	VPAND        Y14, Y15, Y15
+	VPMAXSD      (SI), Y15, Y15
+	VMOVUPS      Y15, (SI)
+	VCMPPS       $0x1e, Y1, Y8, Y15
+	VPAND        Y14, Y15, Y15
+	VPMAXSD      32(SI), Y15, Y15
+	VMOVUPS      Y15, 32(SI)
+	VCMPPS       $0x1e, Y2, Y9, Y15
+	VPAND        Y14, Y15, Y15
+	VPMAXSD      64(SI), Y15, Y15
+	VMOVUPS      Y15, 64(SI)
+	VCMPPS       $0x1e, Y3, Y10, Y15
+	VPAND        Y14, Y15, Y15
+	VPMAXSD      96(SI), Y15, Y15
+	VMOVUPS      Y15, 96(SI)
+	VCMPPS       $0x1e, Y4, Y11, Y15
+	VPAND        Y14, Y15, Y15
+	VPMAXSD      128(SI), Y15, Y15
+	VMOVUPS      Y15, 128(SI)
+	VCMPPS       $0x1e, Y5, Y12, Y15
+	VPAND        Y14, Y15, Y15
+	VPMAXSD      160(SI), Y15, Y15
+	VMOVUPS      Y15, 160(SI)
+	VCMPPS       $0x1e, Y6, Y13, Y15
+	VPAND        Y14, Y15, Y15
+	VPMAXSD      192(SI), Y15, Y15
+	VMOVUPS      Y15, 192(SI)
+	VPADDD       lanes00000001<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, (SP)
+
+vectors7_raise:
+	VMAXPS  Y7, Y0, Y0
+	VMAXPS  Y8, Y1, Y1
+	VMAXPS  Y9, Y2, Y2
+	VMAXPS  Y10, Y3, Y3
+	VMAXPS  Y11, Y4, Y4
+	VMAXPS  Y12, Y5, Y5
+	VMAXPS  Y13, Y6, Y6
+	ADDQ    $0x18, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     vectors7_window
+	MOVQ    best_base+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VMOVUPS Y6, 192(AX)
 	VZEROUPPER
+	RET
+
+vectors7_not:
+	CMPQ    AX, $0x30
+	JNE     vectors6_not
+	MOVQ    bias_base+48(FP), AX
+	MOVQ    rows_base+72(FP), CX
+	MOVQ    scales_base+96(FP), DX
+	MOVQ    scales_len+104(FP), BX
+	MOVQ    winners_base+24(FP), SI
+	MOVQ    column+120(FP), DI
+	MOVQ    filters+136(FP), R8
+	MOVQ    rows_len+80(FP), R9
+	IMUL3Q  $0x02, DI, DI
+	IMUL3Q  $0x02, R8, R8
+	IMUL3Q  $0x18, R9, R9
+	LEAQ    -24(CX)(R9*1), R9
+	MOVQ    best_base+0(FP), R10
+	VMOVUPS (R10), Y0
+	VMOVUPS 32(R10), Y1
+	VMOVUPS 64(R10), Y2
+	VMOVUPS 96(R10), Y3
+	VMOVUPS 128(R10), Y4
+	VMOVUPS 160(R10), Y5
+
+vectors6_window:
+	MOVQ    width+128(FP), R13
+	VMOVUPS (AX), Y6
+	VMOVUPS 32(AX), Y7
+	VMOVUPS 64(AX), Y8
+	VMOVUPS 96(AX), Y9
+	VMOVUPS 128(AX), Y10
+	VMOVUPS 160(AX), Y11
+	MOVQ    CX, R10
+	MOVQ    DI, R11
+	LEAQ    288(CX), R12
+	CMPQ    R12, R9
+	CMOVQHI R9, R12
+	MOVQ    (R12), R12
+
+vectors6_tap:
+	PREFETCHT0   (R12)(R11*1)
+	PREFETCHT0   64(R12)(R11*1)
+	MOVQ         (R10), R14
+	ADDQ         R11, R14
+	VCVTPH2PS    (R14), Y12
+	VADDPS       Y12, Y6, Y6
+	VCVTPH2PS    16(R14), Y12
+	VADDPS       Y12, Y7, Y7
+	VCVTPH2PS    32(R14), Y12
+	VADDPS       Y12, Y8, Y8
+	VCVTPH2PS    48(R14), Y12
+	VADDPS       Y12, Y9, Y9
+	VCVTPH2PS    64(R14), Y12
+	VADDPS       Y12, Y10, Y10
+	VCVTPH2PS    80(R14), Y12
+	VADDPS       Y12, Y11, Y11
+	ADDQ         $0x18, R10
+	ADDQ         R8, R11
+	DECQ         R13
+	JNZ          vectors6_tap
+	VBROADCASTSS (DX), Y12
+	VMULPS       Y12, Y6, Y6
+	VMULPS       Y12, Y7, Y7
+	VMULPS       Y12, Y8, Y8
+	VMULPS       Y12, Y9, Y9
+	VMULPS       Y12, Y10, Y10
+	VMULPS       Y12, Y11, Y11
+	TESTQ        SI, SI
+	JZ           vectors6_raise
+	VMOVUPS      (SP), Y12
+	VCMPPS       $0x1e, Y0, Y6, Y13
+	VPAND        Y12, Y13, Y13
+	VPMAXSD      (SI), Y13, Y13
+	VMOVUPS      Y13, (SI)
+	VCMPPS       $0x1e, Y1, Y7, Y13
+	VPAND        Y12, Y13, Y13
+	VPMAXSD      32(SI), Y13, Y13
+	VMOVUPS      Y13, 32(SI)
+	VCMPPS       $0x1e, Y2, Y8, Y13
+	VPAND        Y12, Y13, Y13
+	VPMAXSD      64(SI), Y13, Y13
+	VMOVUPS      Y13, 64(SI)
+	VCMPPS       $0x1e, Y3, Y9, Y13
+	VPAND        Y12, Y13, Y13
+	VPMAXSD      96(SI), Y13, Y13
+	VMOVUPS      Y13, 96(SI)
+	VCMPPS       $0x1e, Y4, Y10, Y13
+	VPAND        Y12, Y13, Y13
+	VPMAXSD      128(SI), Y13, Y13
+	VMOVUPS      Y13, 128(SI)
+	VCMPPS       $0x1e, Y5, Y11, Y13
+	VPAND        Y12, Y13, Y13
+	VPMAXSD      160(SI), Y13, Y13
+	VMOVUPS      Y13, 160(SI)
+	VPADDD       lanes00000001<>+0(SB), Y12, Y12
+	VMOVUPS      Y12, (SP)
+
+vectors6_raise:
+	VMAXPS  Y6, Y0, Y0
+	VMAXPS  Y7, Y1, Y1
+	VMAXPS  Y8, Y2, Y2
+	VMAXPS  Y9, Y3, Y3
+	VMAXPS  Y10, Y4, Y4
+	VMAXPS  Y11, Y5, Y5
+	ADDQ    $0x18, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     vectors6_window
+	MOVQ    best_base+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 160(AX)
+	VZEROUPPER
+	RET
+
+vectors6_not:
+	CMPQ    AX, $0x28
+	JNE     vectors5_not
+	MOVQ    bias_base+48(FP), AX
+	MOVQ    rows_base+72(FP), CX
+	MOVQ    scales_base+96(FP), DX
+	MOVQ    scales_len+104(FP), BX
+	MOVQ    winners_base+24(FP), SI
+	MOVQ    column+120(FP), DI
+	MOVQ    filters+136(FP), R8
+	MOVQ    rows_len+80(FP), R9
+	IMUL3Q  $0x02, DI, DI
+	IMUL3Q  $0x02, R8, R8
+	IMUL3Q  $0x18, R9, R9
+	LEAQ    -24(CX)(R9*1), R9
+	MOVQ    best_base+0(FP), R10
+	VMOVUPS (R10), Y0
+	VMOVUPS 32(R10), Y1
+	VMOVUPS 64(R10), Y2
+	VMOVUPS 96(R10), Y3
+	VMOVUPS 128(R10), Y4
+
+vectors5_window:
+	MOVQ    width+128(FP), R13
+	VMOVUPS (AX), Y5
+	VMOVUPS 32(AX), Y6
+	VMOVUPS 64(AX), Y7
+	VMOVUPS 96(AX), Y8
+	VMOVUPS 128(AX), Y9
+	MOVQ    CX, R10
+	MOVQ    DI, R11
+	LEAQ    288(CX), R12
+	CMPQ    R12, R9
+	CMOVQHI R9, R12
+	MOVQ    (R12), R12
+
+vectors5_tap:
+	PREFETCHT0   (R12)(R11*1)
+	PREFETCHT0   64(R12)(R11*1)
+	MOVQ         (R10), R14
+	ADDQ         R11, R14
+	VCVTPH2PS    (R14), Y10
+	VADDPS       Y10, Y5, Y5
+	VCVTPH2PS    16(R14), Y10
+	VADDPS       Y10, Y6, Y6
+	VCVTPH2PS    32(R14), Y10
+	VADDPS       Y10, Y7, Y7
+	VCVTPH2PS    48(R14), Y10
+	VADDPS       Y10, Y8, Y8
+	VCVTPH2PS    64(R14), Y10
+	VADDPS       Y10, Y9, Y9
+	ADDQ         $0x18, R10
+	ADDQ         R8, R11
+	DECQ         R13
+	JNZ          vectors5_tap
+	VBROADCASTSS (DX), Y10
+	VMULPS       Y10, Y5, Y5
+	VMULPS       Y10, Y6, Y6
+	VMULPS       Y10, Y7, Y7
+	VMULPS       Y10, Y8, Y8
+	VMULPS       Y10, Y9, Y9
+	TESTQ        SI, SI
+	JZ           vectors5_raise
+	VMOVUPS      (SP), Y10
+	VCMPPS       $0x1e, Y0, Y5, Y11
+	VPAND        Y10, Y11, Y11
+	VPMAXSD      (SI), Y11, Y11
+	VMOVUPS      Y11, (SI)
+	VCMPPS       $0x1e, Y1, Y6, Y11
+	VPAND        Y10, Y11, Y11
+	VPMAXSD      32(SI), Y11, Y11
+	VMOVUPS      Y11, 32(SI)
+	VCMPPS       $0x1e, Y2, Y7, Y11
+	VPAND        Y10, Y11, Y11
+	VPMAXSD      64(SI), Y11, Y11
+	VMOVUPS      Y11, 64(SI)
+	VCMPPS       $0x1e, Y3, Y8, Y11
+	VPAND        Y10, Y11, Y11
+	VPMAXSD      96(SI), Y11, Y11
+	VMOVUPS      Y11, 96(SI)
+	VCMPPS       $0x1e, Y4, Y9, Y11
+	VPAND        Y10, Y11, Y11
+	VPMAXSD      128(SI), Y11, Y11
+	VMOVUPS      Y11, 128(SI)
+	VPADDD       lanes00000001<>+0(SB), Y10, Y10
+	VMOVUPS      Y10, (SP)
+
+vectors5_raise:
+	VMAXPS  Y5, Y0, Y0
+	VMAXPS  Y6, Y1, Y1
+	VMAXPS  Y7, Y2, Y2
+	VMAXPS  Y8, Y3, Y3
+	VMAXPS  Y9, Y4, Y4
+	ADDQ    $0x18, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     vectors5_window
+	MOVQ    best_base+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 128(AX)
+	VZEROUPPER
+	RET
+
+vectors5_not:
+	CMPQ    AX, $0x20
+	JNE     vectors4_not
+	MOVQ    bias_base+48(FP), AX
+	MOVQ    rows_base+72(FP), CX
+	MOVQ    scales_base+96(FP), DX
+	MOVQ    scales_len+104(FP), BX
+	MOVQ    winners_base+24(FP), SI
+	MOVQ    column+120(FP), DI
+	MOVQ    filters+136(FP), R8
+	MOVQ    rows_len+80(FP), R9
+	IMUL3Q  $0x02, DI, DI
+	IMUL3Q  $0x02, R8, R8
+	IMUL3Q  $0x18, R9, R9
+	LEAQ    -24(CX)(R9*1), R9
+	MOVQ    best_base+0(FP), R10
+	VMOVUPS (R10), Y0
+	VMOVUPS 32(R10), Y1
+	VMOVUPS 64(R10), Y2
+	VMOVUPS 96(R10), Y3
+
+vectors4_window:
+	MOVQ    width+128(FP), R13
+	VMOVUPS (AX), Y4
+	VMOVUPS 32(AX), Y5
+	VMOVUPS 64(AX), Y6
+	VMOVUPS 96(AX), Y7
+	MOVQ    CX, R10
+	MOVQ    DI, R11
+	LEAQ    288(CX), R12
+	CMPQ    R12, R9
+	CMOVQHI R9, R12
+	MOVQ    (R12), R12
+
+vectors4_tap:
+	PREFETCHT0   (R12)(R11*1)
+	PREFETCHT0   64(R12)(R11*1)
+	MOVQ         (R10), R14
+	ADDQ         R11, R14
+	VCVTPH2PS    (R14), Y8
+	VADDPS       Y8, Y4, Y4
+	VCVTPH2PS    16(R14), Y8
+	VADDPS       Y8, Y5, Y5
+	VCVTPH2PS    32(R14), Y8
+	VADDPS       Y8, Y6, Y6
+	VCVTPH2PS    48(R14), Y8
+	VADDPS       Y8, Y7, Y7
+	ADDQ         $0x18, R10
+	ADDQ         R8, R11
+	DECQ         R13
+	JNZ          vectors4_tap
+	VBROADCASTSS (DX), Y8
+	VMULPS       Y8, Y4, Y4
+	VMULPS       Y8, Y5, Y5
+	VMULPS       Y8, Y6, Y6
+	VMULPS       Y8, Y7, Y7
+	TESTQ        SI, SI
+	JZ           vectors4_raise
+	VMOVUPS      (SP), Y8
+	VCMPPS       $0x1e, Y0, Y4, Y9
+	VPAND        Y8, Y9, Y9
+	VPMAXSD      (SI), Y9, Y9
+	VMOVUPS      Y9, (SI)
+	VCMPPS       $0x1e, Y1, Y5, Y9
+	VPAND        Y8, Y9, Y9
+	VPMAXSD      32(SI), Y9, Y9
+	VMOVUPS      Y9, 32(SI)
+	VCMPPS       $0x1e, Y2, Y6, Y9
+	VPAND        Y8, Y9, Y9
+	VPMAXSD      64(SI), Y9, Y9
+	VMOVUPS      Y9, 64(SI)
+	VCMPPS       $0x1e, Y3, Y7, Y9
+	VPAND        Y8, Y9, Y9
+	VPMAXSD      96(SI), Y9, Y9
+	VMOVUPS      Y9, 96(SI)
+	VPADDD       lanes00000001<>+0(SB), Y8, Y8
+	VMOVUPS      Y8, (SP)
+
+vectors4_raise:
+	VMAXPS  Y4, Y0, Y0
+	VMAXPS  Y5, Y1, Y1
+	VMAXPS  Y6, Y2, Y2
+	VMAXPS  Y7, Y3, Y3
+	ADDQ    $0x18, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     vectors4_window
+	MOVQ    best_base+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	VZEROUPPER
+	RET
+
+vectors4_not:
+	CMPQ    AX, $0x18
+	JNE     vectors3_not
+	MOVQ    bias_base+48(FP), AX
+	MOVQ    rows_base+72(FP), CX
+	MOVQ    scales_base+96(FP), DX
+	MOVQ    scales_len+104(FP), BX
+	MOVQ    winners_base+24(FP), SI
+	MOVQ    column+120(FP), DI
+	MOVQ    filters+136(FP), R8
+	MOVQ    rows_len+80(FP), R9
+	IMUL3Q  $0x02, DI, DI
+	IMUL3Q  $0x02, R8, R8
+	IMUL3Q  $0x18, R9, R9
+	LEAQ    -24(CX)(R9*1), R9
+	MOVQ    best_base+0(FP), R10
+	VMOVUPS (R10), Y0
+	VMOVUPS 32(R10), Y1
+	VMOVUPS 64(R10), Y2
+
+vectors3_window:
+	MOVQ    width+128(FP), R13
+	VMOVUPS (AX), Y3
+	VMOVUPS 32(AX), Y4
+	VMOVUPS 64(AX), Y5
+	MOVQ    CX, R10
+	MOVQ    DI, R11
+	LEAQ    288(CX), R12
+	CMPQ    R12, R9
+	CMOVQHI R9, R12
+	MOVQ    (R12), R12
+
+vectors3_tap:
+	PREFETCHT0   (R12)(R11*1)
+	PREFETCHT0   64(R12)(R11*1)
+	MOVQ         (R10), R14
+	ADDQ         R11, R14
+	VCVTPH2PS    (R14), Y6
+	VADDPS       Y6, Y3, Y3
+	VCVTPH2PS    16(R14), Y6
+	VADDPS       Y6, Y4, Y4
+	VCVTPH2PS    32(R14), Y6
+	VADDPS       Y6, Y5, Y5
+	ADDQ         $0x18, R10
+	ADDQ         R8, R11
+	DECQ         R13
+	JNZ          vectors3_tap
+	VBROADCASTSS (DX), Y6
+	VMULPS       Y6, Y3, Y3
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y6, Y5, Y5
+	TESTQ        SI, SI
+	JZ           vectors3_raise
+	VMOVUPS      (SP), Y6
+	VCMPPS       $0x1e, Y0, Y3, Y7
+	VPAND        Y6, Y7, Y7
+	VPMAXSD      (SI), Y7, Y7
+	VMOVUPS      Y7, (SI)
+	VCMPPS       $0x1e, Y1, Y4, Y7
+	VPAND        Y6, Y7, Y7
+	VPMAXSD      32(SI), Y7, Y7
+	VMOVUPS      Y7, 32(SI)
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VPAND        Y6, Y7, Y7
+	VPMAXSD      64(SI), Y7, Y7
+	VMOVUPS      Y7, 64(SI)
+	VPADDD       lanes00000001<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, (SP)
+
+vectors3_raise:
+	VMAXPS  Y3, Y0, Y0
+	VMAXPS  Y4, Y1, Y1
+	VMAXPS  Y5, Y2, Y2
+	ADDQ    $0x18, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     vectors3_window
+	MOVQ    best_base+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VZEROUPPER
+	RET
+
+vectors3_not:
+	CMPQ    AX, $0x10
+	JNE     vectors2_not
+	MOVQ    bias_base+48(FP), AX
+	MOVQ    rows_base+72(FP), CX
+	MOVQ    scales_base+96(FP), DX
+	MOVQ    scales_len+104(FP), BX
+	MOVQ    winners_base+24(FP), SI
+	MOVQ    column+120(FP), DI
+	MOVQ    filters+136(FP), R8
+	MOVQ    rows_len+80(FP), R9
+	IMUL3Q  $0x02, DI, DI
+	IMUL3Q  $0x02, R8, R8
+	IMUL3Q  $0x18, R9, R9
+	LEAQ    -24(CX)(R9*1), R9
+	MOVQ    best_base+0(FP), R10
+	VMOVUPS (R10), Y0
+	VMOVUPS 32(R10), Y1
+
+vectors2_window:
+	MOVQ    width+128(FP), R13
+	VMOVUPS (AX), Y2
+	VMOVUPS 32(AX), Y3
+	MOVQ    CX, R10
+	MOVQ    DI, R11
+	LEAQ    288(CX), R12
+	CMPQ    R12, R9
+	CMOVQHI R9, R12
+	MOVQ    (R12), R12
+
+vectors2_tap:
+	PREFETCHT0   (R12)(R11*1)
+	MOVQ         (R10), R14
+	ADDQ         R11, R14
+	VCVTPH2PS    (R14), Y4
+	VADDPS       Y4, Y2, Y2
+	VCVTPH2PS    16(R14), Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         $0x18, R10
+	ADDQ         R8, R11
+	DECQ         R13
+	JNZ          vectors2_tap
+	VBROADCASTSS (DX), Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y4, Y3, Y3
+	TESTQ        SI, SI
+	JZ           vectors2_raise
+	VMOVUPS      (SP), Y4
+	VCMPPS       $0x1e, Y0, Y2, Y5
+	VPAND        Y4, Y5, Y5
+	VPMAXSD      (SI), Y5, Y5
+	VMOVUPS      Y5, (SI)
+	VCMPPS       $0x1e, Y1, Y3, Y5
+	VPAND        Y4, Y5, Y5
+	VPMAXSD      32(SI), Y5, Y5
+	VMOVUPS      Y5, 32(SI)
+	VPADDD       lanes00000001<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, (SP)
+
+vectors2_raise:
+	VMAXPS  Y2, Y0, Y0
+	VMAXPS  Y3, Y1, Y1
+	ADDQ    $0x18, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     vectors2_window
+	MOVQ    best_base+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VZEROUPPER
+	RET
+
+vectors2_not:
+	CMPQ    AX, $0x08
+	JNE     vectors1_not
+	MOVQ    bias_base+48(FP), AX
+	MOVQ    rows_base+72(FP), CX
+	MOVQ    scales_base+96(FP), DX
+	MOVQ    scales_len+104(FP), BX
+	MOVQ    winners_base+24(FP), SI
+	MOVQ    column+120(FP), DI
+	MOVQ    filters+136(FP), R8
+	MOVQ    rows_len+80(FP), R9
+	IMUL3Q  $0x02, DI, DI
+	IMUL3Q  $0x02, R8, R8
+	IMUL3Q  $0x18, R9, R9
+	LEAQ    -24(CX)(R9*1), R9
+	MOVQ    best_base+0(FP), R10
+	VMOVUPS (R10), Y0
+
+vectors1_window:
+	MOVQ    width+128(FP), R13
+	VMOVUPS (AX), Y1
+	MOVQ    CX, R10
+	MOVQ    DI, R11
+	LEAQ    288(CX), R12
+	CMPQ    R12, R9
+	CMOVQHI R9, R12
+	MOVQ    (R12), R12
+
+vectors1_tap:
+	PREFETCHT0   (R12)(R11*1)
+	MOVQ         (R10), R14
+	ADDQ         R11, R14
+	VCVTPH2PS    (R14), Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x18, R10
+	ADDQ         R8, R11
+	DECQ         R13
+	JNZ          vectors1_tap
+	VBROADCASTSS (DX), Y2
+	VMULPS       Y2, Y1, Y1
+	TESTQ        SI, SI
+	JZ           vectors1_raise
+	VMOVUPS      (SP), Y2
+	VCMPPS       $0x1e, Y0, Y1, Y3
+	VPAND        Y2, Y3, Y3
+	VPMAXSD      (SI), Y3, Y3
+	VMOVUPS      Y3, (SI)
+	VPADDD       lanes00000001<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, (SP)
+
+vectors1_raise:
+	VMAXPS  Y1, Y0, Y0
+	ADDQ    $0x18, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     vectors1_window
+	MOVQ    best_base+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VZEROUPPER
+	RET
+
+vectors1_not:
 	RET
 
 // func adadeltaAVX2(weights []float32, squares []float32, steps []float32, gradient []float32, decay float32, rate float32)
@@ -833,9 +3408,9 @@ DATA lanes1e3ce508<>+16(SB)/8, $0x1e3ce5081e3ce508
 DATA lanes1e3ce508<>+24(SB)/8, $0x1e3ce5081e3ce508
 GLOBL lanes1e3ce508<>(SB), RODATA|NOPTR, $32
 
-// func lstmAVX2(gates []float32, input []float32, recurrent []float32, previous []float32, memory []float32, squashed []float32, hidden []float32)
-// Requires: AVX, AVX2, FMA3
-TEXT ·lstmAVX2(SB), NOSPLIT, $0-168
+// func lstmAVX2(gates []float32, input []float32, recurrent []float32, previous []float32, memory []float32, squashed []float32, hidden []float32, next []float32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·lstmAVX2(SB), NOSPLIT, $0-192
 	MOVQ gates_base+0(FP), AX
 	MOVQ input_base+24(FP), CX
 	MOVQ recurrent_base+48(FP), DX
@@ -844,122 +3419,102 @@ TEXT ·lstmAVX2(SB), NOSPLIT, $0-168
 	MOVQ squashed_base+120(FP), DI
 	MOVQ hidden_base+144(FP), R8
 	MOVQ hidden_len+152(FP), R9
-	XORQ R10, R10
+	MOVQ next_base+168(FP), R10
+	XORQ R11, R11
 
 gates:
-	VMOVUPS     (CX)(R10*4), Y0
-	VADDPS      (DX)(R10*4), Y0, Y0
-	LEAQ        (R10)(R9*1), R11
-	VMOVUPS     (CX)(R11*4), Y1
-	VADDPS      (DX)(R11*4), Y1, Y1
+	PREFETCHT0  (R10)
+	PREFETCHT0  64(R10)
+	ADDQ        $0x00000080, R10
+	VMOVUPS     (CX)(R11*4), Y0
+	VADDPS      (DX)(R11*4), Y0, Y0
 	LEAQ        (R11)(R9*1), R12
-	VMOVUPS     (CX)(R12*4), Y2
-	VADDPS      (DX)(R12*4), Y2, Y2
+	VMOVUPS     (CX)(R12*4), Y1
+	VADDPS      (DX)(R12*4), Y1, Y1
 	LEAQ        (R12)(R9*1), R13
-	VMOVUPS     (CX)(R13*4), Y3
-	VADDPS      (DX)(R13*4), Y3, Y3
-	VMULPS      lanesbfb8aa3b<>+0(SB), Y0, Y0
-	VMULPS      lanesbfb8aa3b<>+0(SB), Y1, Y1
-	VMULPS      lanesbfb8aa3b<>+0(SB), Y2, Y2
-	VMULPS      lanesc038aa3b<>+0(SB), Y3, Y3
-	VMINPS      lanes41f00000<>+0(SB), Y0, Y0
-	VMINPS      lanes41f00000<>+0(SB), Y1, Y1
-	VMINPS      lanes41f00000<>+0(SB), Y2, Y2
-	VMINPS      lanes41f00000<>+0(SB), Y3, Y3
-	VMAXPS      lanesc1f00000<>+0(SB), Y0, Y0
-	VMAXPS      lanesc1f00000<>+0(SB), Y1, Y1
-	VMAXPS      lanesc1f00000<>+0(SB), Y2, Y2
-	VMAXPS      lanesc1f00000<>+0(SB), Y3, Y3
-	VCVTPS2DQ   Y0, Y4
-	VCVTPS2DQ   Y1, Y6
-	VCVTPS2DQ   Y2, Y8
-	VCVTPS2DQ   Y3, Y10
-	VCVTDQ2PS   Y4, Y5
-	VCVTDQ2PS   Y6, Y7
-	VCVTDQ2PS   Y8, Y9
-	VCVTDQ2PS   Y10, Y11
-	VSUBPS      Y5, Y0, Y0
-	VSUBPS      Y7, Y1, Y1
-	VSUBPS      Y9, Y2, Y2
-	VSUBPS      Y11, Y3, Y3
-	VPSLLD      $0x17, Y4, Y4
-	VPSLLD      $0x17, Y6, Y6
-	VPSLLD      $0x17, Y8, Y8
-	VPSLLD      $0x17, Y10, Y10
-	VMOVUPS     lanes3aaec3ff<>+0(SB), Y5
-	VMOVUPS     lanes3aaec3ff<>+0(SB), Y7
-	VMOVUPS     lanes3aaec3ff<>+0(SB), Y9
-	VMOVUPS     lanes3aaec3ff<>+0(SB), Y11
-	VFMADD213PS lanes3c1d955b<>+0(SB), Y0, Y5
-	VFMADD213PS lanes3c1d955b<>+0(SB), Y1, Y7
-	VFMADD213PS lanes3c1d955b<>+0(SB), Y2, Y9
-	VFMADD213PS lanes3c1d955b<>+0(SB), Y3, Y11
-	VFMADD213PS lanes3d635847<>+0(SB), Y0, Y5
-	VFMADD213PS lanes3d635847<>+0(SB), Y1, Y7
-	VFMADD213PS lanes3d635847<>+0(SB), Y2, Y9
-	VFMADD213PS lanes3d635847<>+0(SB), Y3, Y11
-	VFMADD213PS lanes3e75fdf0<>+0(SB), Y0, Y5
-	VFMADD213PS lanes3e75fdf0<>+0(SB), Y1, Y7
-	VFMADD213PS lanes3e75fdf0<>+0(SB), Y2, Y9
-	VFMADD213PS lanes3e75fdf0<>+0(SB), Y3, Y11
-	VFMADD213PS lanes3f317218<>+0(SB), Y0, Y5
-	VFMADD213PS lanes3f317218<>+0(SB), Y1, Y7
-	VFMADD213PS lanes3f317218<>+0(SB), Y2, Y9
-	VFMADD213PS lanes3f317218<>+0(SB), Y3, Y11
-	VFMADD213PS lanes3f800000<>+0(SB), Y0, Y5
-	VFMADD213PS lanes3f800000<>+0(SB), Y1, Y7
-	VFMADD213PS lanes3f800000<>+0(SB), Y2, Y9
-	VFMADD213PS lanes3f800000<>+0(SB), Y3, Y11
-	VPADDD      Y4, Y5, Y5
-	VPADDD      Y6, Y7, Y7
-	VPADDD      Y8, Y9, Y9
-	VPADDD      Y10, Y11, Y11
-	VADDPS      lanes3f800000<>+0(SB), Y5, Y5
-	VADDPS      lanes3f800000<>+0(SB), Y7, Y7
-	VADDPS      lanes3f800000<>+0(SB), Y9, Y9
-	VADDPS      lanes3f800000<>+0(SB), Y11, Y11
-	VMOVUPS     lanes3f800000<>+0(SB), Y0
-	VMOVUPS     lanes3f800000<>+0(SB), Y1
-	VMOVUPS     lanes3f800000<>+0(SB), Y2
-	VMOVUPS     lanes40000000<>+0(SB), Y3
+	VMOVUPS     (CX)(R13*4), Y2
+	VADDPS      (DX)(R13*4), Y2, Y2
+	LEAQ        (R13)(R9*1), R14
+	VMOVUPS     (CX)(R14*4), Y3
+	VADDPS      (DX)(R14*4), Y3, Y3
+	VMINPS      lanes41600000<>+0(SB), Y0, Y0
+	VMINPS      lanes41600000<>+0(SB), Y1, Y1
+	VMINPS      lanes41600000<>+0(SB), Y2, Y2
+	VMINPS      lanes40e00000<>+0(SB), Y3, Y3
+	VMAXPS      lanesc1600000<>+0(SB), Y0, Y0
+	VMAXPS      lanesc1600000<>+0(SB), Y1, Y1
+	VMAXPS      lanesc1600000<>+0(SB), Y2, Y2
+	VMAXPS      lanesc0e00000<>+0(SB), Y3, Y3
+	VMULPS      Y0, Y0, Y4
+	VMULPS      Y1, Y1, Y6
+	VMULPS      Y2, Y2, Y8
+	VMULPS      Y3, Y3, Y10
+	VADDPS      lanes4510d922<>+0(SB), Y4, Y5
+	VFMADD213PS lanes48f48f99<>+0(SB), Y4, Y5
+	VFMADD213PS lanes4b787e26<>+0(SB), Y4, Y5
+	VADDPS      lanes4510d922<>+0(SB), Y6, Y7
+	VFMADD213PS lanes48f48f99<>+0(SB), Y6, Y7
+	VFMADD213PS lanes4b787e26<>+0(SB), Y6, Y7
+	VADDPS      lanes4510d922<>+0(SB), Y8, Y9
+	VFMADD213PS lanes48f48f99<>+0(SB), Y8, Y9
+	VFMADD213PS lanes4b787e26<>+0(SB), Y8, Y9
+	VADDPS      lanes4410d922<>+0(SB), Y10, Y11
+	VFMADD213PS lanes46f48f99<>+0(SB), Y10, Y11
+	VFMADD213PS lanes48787e26<>+0(SB), Y10, Y11
+	VMULPS      lanes3be22991<>+0(SB), Y0, Y0
+	VMULPS      lanes3be22991<>+0(SB), Y1, Y1
+	VMULPS      lanes3be22991<>+0(SB), Y2, Y2
+	VMULPS      lanes3ce22991<>+0(SB), Y3, Y3
+	VMULPS      Y5, Y0, Y0
+	VMULPS      Y7, Y1, Y1
+	VMULPS      Y9, Y2, Y2
+	VMULPS      Y11, Y3, Y3
+	VADDPS      lanes44140807<>+0(SB), Y4, Y5
+	VFMADD213PS lanes47485c97<>+0(SB), Y4, Y5
+	VFMADD213PS lanes48db87f5<>+0(SB), Y4, Y5
+	VADDPS      lanes44140807<>+0(SB), Y6, Y7
+	VFMADD213PS lanes47485c97<>+0(SB), Y6, Y7
+	VFMADD213PS lanes48db87f5<>+0(SB), Y6, Y7
+	VADDPS      lanes44140807<>+0(SB), Y8, Y9
+	VFMADD213PS lanes47485c97<>+0(SB), Y8, Y9
+	VFMADD213PS lanes48db87f5<>+0(SB), Y8, Y9
+	VADDPS      lanes43140807<>+0(SB), Y10, Y11
+	VFMADD213PS lanes45485c97<>+0(SB), Y10, Y11
+	VFMADD213PS lanes45db87f5<>+0(SB), Y10, Y11
 	VDIVPS      Y5, Y0, Y0
 	VDIVPS      Y7, Y1, Y1
 	VDIVPS      Y9, Y2, Y2
 	VDIVPS      Y11, Y3, Y3
-	VSUBPS      lanes3f800000<>+0(SB), Y3, Y3
-	VMOVUPS     Y0, (AX)(R10*4)
-	VMOVUPS     Y1, (AX)(R11*4)
-	VMOVUPS     Y2, (AX)(R12*4)
-	VMOVUPS     Y3, (AX)(R13*4)
-	VMULPS      (BX)(R10*4), Y1, Y1
+	VADDPS      lanes3f000000<>+0(SB), Y0, Y0
+	VADDPS      lanes3f000000<>+0(SB), Y1, Y1
+	VADDPS      lanes3f000000<>+0(SB), Y2, Y2
+	VMOVUPS     Y0, (AX)(R11*4)
+	VMOVUPS     Y1, (AX)(R12*4)
+	VMOVUPS     Y2, (AX)(R13*4)
+	VMOVUPS     Y3, (AX)(R14*4)
+	VMULPS      (BX)(R11*4), Y1, Y1
 	VFMADD231PS Y0, Y3, Y1
-	VMOVUPS     Y1, (SI)(R10*4)
-	VMOVUPS     Y2, (R8)(R10*4)
-	ADDQ        $0x08, R10
-	CMPQ        R10, R9
+	VMOVUPS     Y1, (SI)(R11*4)
+	VMOVUPS     Y2, (R8)(R11*4)
+	ADDQ        $0x08, R11
+	CMPQ        R11, R9
 	JB          gates
 	XORQ        AX, AX
 
 outputs:
 	VMOVUPS     (SI)(AX*4), Y0
-	VMULPS      lanesc038aa3b<>+0(SB), Y0, Y0
-	VMINPS      lanes41f00000<>+0(SB), Y0, Y0
-	VMAXPS      lanesc1f00000<>+0(SB), Y0, Y0
-	VCVTPS2DQ   Y0, Y1
-	VCVTDQ2PS   Y1, Y2
-	VSUBPS      Y2, Y0, Y0
-	VPSLLD      $0x17, Y1, Y1
-	VMOVUPS     lanes3aaec3ff<>+0(SB), Y2
-	VFMADD213PS lanes3c1d955b<>+0(SB), Y0, Y2
-	VFMADD213PS lanes3d635847<>+0(SB), Y0, Y2
-	VFMADD213PS lanes3e75fdf0<>+0(SB), Y0, Y2
-	VFMADD213PS lanes3f317218<>+0(SB), Y0, Y2
-	VFMADD213PS lanes3f800000<>+0(SB), Y0, Y2
-	VPADDD      Y1, Y2, Y2
-	VADDPS      lanes3f800000<>+0(SB), Y2, Y2
-	VMOVUPS     lanes40000000<>+0(SB), Y0
+	VMINPS      lanes40e00000<>+0(SB), Y0, Y0
+	VMAXPS      lanesc0e00000<>+0(SB), Y0, Y0
+	VMULPS      Y0, Y0, Y1
+	VADDPS      lanes4410d922<>+0(SB), Y1, Y2
+	VFMADD213PS lanes46f48f99<>+0(SB), Y1, Y2
+	VFMADD213PS lanes48787e26<>+0(SB), Y1, Y2
+	VMULPS      lanes3ce22991<>+0(SB), Y0, Y0
+	VMULPS      Y2, Y0, Y0
+	VADDPS      lanes43140807<>+0(SB), Y1, Y2
+	VFMADD213PS lanes45485c97<>+0(SB), Y1, Y2
+	VFMADD213PS lanes45db87f5<>+0(SB), Y1, Y2
 	VDIVPS      Y2, Y0, Y0
-	VSUBPS      lanes3f800000<>+0(SB), Y0, Y0
 	VMOVUPS     Y0, (DI)(AX*4)
 	VMULPS      (R8)(AX*4), Y0, Y0
 	VMOVUPS     Y0, (R8)(AX*4)
@@ -969,71 +3524,119 @@ outputs:
 	VZEROUPPER
 	RET
 
-DATA lanesbfb8aa3b<>+0(SB)/8, $0xbfb8aa3bbfb8aa3b
-DATA lanesbfb8aa3b<>+8(SB)/8, $0xbfb8aa3bbfb8aa3b
-DATA lanesbfb8aa3b<>+16(SB)/8, $0xbfb8aa3bbfb8aa3b
-DATA lanesbfb8aa3b<>+24(SB)/8, $0xbfb8aa3bbfb8aa3b
-GLOBL lanesbfb8aa3b<>(SB), RODATA|NOPTR, $32
+DATA lanes41600000<>+0(SB)/8, $0x4160000041600000
+DATA lanes41600000<>+8(SB)/8, $0x4160000041600000
+DATA lanes41600000<>+16(SB)/8, $0x4160000041600000
+DATA lanes41600000<>+24(SB)/8, $0x4160000041600000
+GLOBL lanes41600000<>(SB), RODATA|NOPTR, $32
 
-DATA lanesc038aa3b<>+0(SB)/8, $0xc038aa3bc038aa3b
-DATA lanesc038aa3b<>+8(SB)/8, $0xc038aa3bc038aa3b
-DATA lanesc038aa3b<>+16(SB)/8, $0xc038aa3bc038aa3b
-DATA lanesc038aa3b<>+24(SB)/8, $0xc038aa3bc038aa3b
-GLOBL lanesc038aa3b<>(SB), RODATA|NOPTR, $32
+DATA lanes40e00000<>+0(SB)/8, $0x40e0000040e00000
+DATA lanes40e00000<>+8(SB)/8, $0x40e0000040e00000
+DATA lanes40e00000<>+16(SB)/8, $0x40e0000040e00000
+DATA lanes40e00000<>+24(SB)/8, $0x40e0000040e00000
+GLOBL lanes40e00000<>(SB), RODATA|NOPTR, $32
 
-DATA lanes41f00000<>+0(SB)/8, $0x41f0000041f00000
-DATA lanes41f00000<>+8(SB)/8, $0x41f0000041f00000
-DATA lanes41f00000<>+16(SB)/8, $0x41f0000041f00000
-DATA lanes41f00000<>+24(SB)/8, $0x41f0000041f00000
-GLOBL lanes41f00000<>(SB), RODATA|NOPTR, $32
+DATA lanesc1600000<>+0(SB)/8, $0xc1600000c1600000
+DATA lanesc1600000<>+8(SB)/8, $0xc1600000c1600000
+DATA lanesc1600000<>+16(SB)/8, $0xc1600000c1600000
+DATA lanesc1600000<>+24(SB)/8, $0xc1600000c1600000
+GLOBL lanesc1600000<>(SB), RODATA|NOPTR, $32
 
-DATA lanesc1f00000<>+0(SB)/8, $0xc1f00000c1f00000
-DATA lanesc1f00000<>+8(SB)/8, $0xc1f00000c1f00000
-DATA lanesc1f00000<>+16(SB)/8, $0xc1f00000c1f00000
-DATA lanesc1f00000<>+24(SB)/8, $0xc1f00000c1f00000
-GLOBL lanesc1f00000<>(SB), RODATA|NOPTR, $32
+DATA lanesc0e00000<>+0(SB)/8, $0xc0e00000c0e00000
+DATA lanesc0e00000<>+8(SB)/8, $0xc0e00000c0e00000
+DATA lanesc0e00000<>+16(SB)/8, $0xc0e00000c0e00000
+DATA lanesc0e00000<>+24(SB)/8, $0xc0e00000c0e00000
+GLOBL lanesc0e00000<>(SB), RODATA|NOPTR, $32
 
-DATA lanes3aaec3ff<>+0(SB)/8, $0x3aaec3ff3aaec3ff
-DATA lanes3aaec3ff<>+8(SB)/8, $0x3aaec3ff3aaec3ff
-DATA lanes3aaec3ff<>+16(SB)/8, $0x3aaec3ff3aaec3ff
-DATA lanes3aaec3ff<>+24(SB)/8, $0x3aaec3ff3aaec3ff
-GLOBL lanes3aaec3ff<>(SB), RODATA|NOPTR, $32
+DATA lanes4510d922<>+0(SB)/8, $0x4510d9224510d922
+DATA lanes4510d922<>+8(SB)/8, $0x4510d9224510d922
+DATA lanes4510d922<>+16(SB)/8, $0x4510d9224510d922
+DATA lanes4510d922<>+24(SB)/8, $0x4510d9224510d922
+GLOBL lanes4510d922<>(SB), RODATA|NOPTR, $32
 
-DATA lanes3c1d955b<>+0(SB)/8, $0x3c1d955b3c1d955b
-DATA lanes3c1d955b<>+8(SB)/8, $0x3c1d955b3c1d955b
-DATA lanes3c1d955b<>+16(SB)/8, $0x3c1d955b3c1d955b
-DATA lanes3c1d955b<>+24(SB)/8, $0x3c1d955b3c1d955b
-GLOBL lanes3c1d955b<>(SB), RODATA|NOPTR, $32
+DATA lanes48f48f99<>+0(SB)/8, $0x48f48f9948f48f99
+DATA lanes48f48f99<>+8(SB)/8, $0x48f48f9948f48f99
+DATA lanes48f48f99<>+16(SB)/8, $0x48f48f9948f48f99
+DATA lanes48f48f99<>+24(SB)/8, $0x48f48f9948f48f99
+GLOBL lanes48f48f99<>(SB), RODATA|NOPTR, $32
 
-DATA lanes3d635847<>+0(SB)/8, $0x3d6358473d635847
-DATA lanes3d635847<>+8(SB)/8, $0x3d6358473d635847
-DATA lanes3d635847<>+16(SB)/8, $0x3d6358473d635847
-DATA lanes3d635847<>+24(SB)/8, $0x3d6358473d635847
-GLOBL lanes3d635847<>(SB), RODATA|NOPTR, $32
+DATA lanes4b787e26<>+0(SB)/8, $0x4b787e264b787e26
+DATA lanes4b787e26<>+8(SB)/8, $0x4b787e264b787e26
+DATA lanes4b787e26<>+16(SB)/8, $0x4b787e264b787e26
+DATA lanes4b787e26<>+24(SB)/8, $0x4b787e264b787e26
+GLOBL lanes4b787e26<>(SB), RODATA|NOPTR, $32
 
-DATA lanes3e75fdf0<>+0(SB)/8, $0x3e75fdf03e75fdf0
-DATA lanes3e75fdf0<>+8(SB)/8, $0x3e75fdf03e75fdf0
-DATA lanes3e75fdf0<>+16(SB)/8, $0x3e75fdf03e75fdf0
-DATA lanes3e75fdf0<>+24(SB)/8, $0x3e75fdf03e75fdf0
-GLOBL lanes3e75fdf0<>(SB), RODATA|NOPTR, $32
+DATA lanes4410d922<>+0(SB)/8, $0x4410d9224410d922
+DATA lanes4410d922<>+8(SB)/8, $0x4410d9224410d922
+DATA lanes4410d922<>+16(SB)/8, $0x4410d9224410d922
+DATA lanes4410d922<>+24(SB)/8, $0x4410d9224410d922
+GLOBL lanes4410d922<>(SB), RODATA|NOPTR, $32
 
-DATA lanes3f317218<>+0(SB)/8, $0x3f3172183f317218
-DATA lanes3f317218<>+8(SB)/8, $0x3f3172183f317218
-DATA lanes3f317218<>+16(SB)/8, $0x3f3172183f317218
-DATA lanes3f317218<>+24(SB)/8, $0x3f3172183f317218
-GLOBL lanes3f317218<>(SB), RODATA|NOPTR, $32
+DATA lanes46f48f99<>+0(SB)/8, $0x46f48f9946f48f99
+DATA lanes46f48f99<>+8(SB)/8, $0x46f48f9946f48f99
+DATA lanes46f48f99<>+16(SB)/8, $0x46f48f9946f48f99
+DATA lanes46f48f99<>+24(SB)/8, $0x46f48f9946f48f99
+GLOBL lanes46f48f99<>(SB), RODATA|NOPTR, $32
 
-DATA lanes3f800000<>+0(SB)/8, $0x3f8000003f800000
-DATA lanes3f800000<>+8(SB)/8, $0x3f8000003f800000
-DATA lanes3f800000<>+16(SB)/8, $0x3f8000003f800000
-DATA lanes3f800000<>+24(SB)/8, $0x3f8000003f800000
-GLOBL lanes3f800000<>(SB), RODATA|NOPTR, $32
+DATA lanes48787e26<>+0(SB)/8, $0x48787e2648787e26
+DATA lanes48787e26<>+8(SB)/8, $0x48787e2648787e26
+DATA lanes48787e26<>+16(SB)/8, $0x48787e2648787e26
+DATA lanes48787e26<>+24(SB)/8, $0x48787e2648787e26
+GLOBL lanes48787e26<>(SB), RODATA|NOPTR, $32
 
-DATA lanes40000000<>+0(SB)/8, $0x4000000040000000
-DATA lanes40000000<>+8(SB)/8, $0x4000000040000000
-DATA lanes40000000<>+16(SB)/8, $0x4000000040000000
-DATA lanes40000000<>+24(SB)/8, $0x4000000040000000
-GLOBL lanes40000000<>(SB), RODATA|NOPTR, $32
+DATA lanes3be22991<>+0(SB)/8, $0x3be229913be22991
+DATA lanes3be22991<>+8(SB)/8, $0x3be229913be22991
+DATA lanes3be22991<>+16(SB)/8, $0x3be229913be22991
+DATA lanes3be22991<>+24(SB)/8, $0x3be229913be22991
+GLOBL lanes3be22991<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3ce22991<>+0(SB)/8, $0x3ce229913ce22991
+DATA lanes3ce22991<>+8(SB)/8, $0x3ce229913ce22991
+DATA lanes3ce22991<>+16(SB)/8, $0x3ce229913ce22991
+DATA lanes3ce22991<>+24(SB)/8, $0x3ce229913ce22991
+GLOBL lanes3ce22991<>(SB), RODATA|NOPTR, $32
+
+DATA lanes44140807<>+0(SB)/8, $0x4414080744140807
+DATA lanes44140807<>+8(SB)/8, $0x4414080744140807
+DATA lanes44140807<>+16(SB)/8, $0x4414080744140807
+DATA lanes44140807<>+24(SB)/8, $0x4414080744140807
+GLOBL lanes44140807<>(SB), RODATA|NOPTR, $32
+
+DATA lanes47485c97<>+0(SB)/8, $0x47485c9747485c97
+DATA lanes47485c97<>+8(SB)/8, $0x47485c9747485c97
+DATA lanes47485c97<>+16(SB)/8, $0x47485c9747485c97
+DATA lanes47485c97<>+24(SB)/8, $0x47485c9747485c97
+GLOBL lanes47485c97<>(SB), RODATA|NOPTR, $32
+
+DATA lanes48db87f5<>+0(SB)/8, $0x48db87f548db87f5
+DATA lanes48db87f5<>+8(SB)/8, $0x48db87f548db87f5
+DATA lanes48db87f5<>+16(SB)/8, $0x48db87f548db87f5
+DATA lanes48db87f5<>+24(SB)/8, $0x48db87f548db87f5
+GLOBL lanes48db87f5<>(SB), RODATA|NOPTR, $32
+
+DATA lanes43140807<>+0(SB)/8, $0x4314080743140807
+DATA lanes43140807<>+8(SB)/8, $0x4314080743140807
+DATA lanes43140807<>+16(SB)/8, $0x4314080743140807
+DATA lanes43140807<>+24(SB)/8, $0x4314080743140807
+GLOBL lanes43140807<>(SB), RODATA|NOPTR, $32
+
+DATA lanes45485c97<>+0(SB)/8, $0x45485c9745485c97
+DATA lanes45485c97<>+8(SB)/8, $0x45485c9745485c97
+DATA lanes45485c97<>+16(SB)/8, $0x45485c9745485c97
+DATA lanes45485c97<>+24(SB)/8, $0x45485c9745485c97
+GLOBL lanes45485c97<>(SB), RODATA|NOPTR, $32
+
+DATA lanes45db87f5<>+0(SB)/8, $0x45db87f545db87f5
+DATA lanes45db87f5<>+8(SB)/8, $0x45db87f545db87f5
+DATA lanes45db87f5<>+16(SB)/8, $0x45db87f545db87f5
+DATA lanes45db87f5<>+24(SB)/8, $0x45db87f545db87f5
+GLOBL lanes45db87f5<>(SB), RODATA|NOPTR, $32
+
+DATA lanes3f000000<>+0(SB)/8, $0x3f0000003f000000
+DATA lanes3f000000<>+8(SB)/8, $0x3f0000003f000000
+DATA lanes3f000000<>+16(SB)/8, $0x3f0000003f000000
+DATA lanes3f000000<>+24(SB)/8, $0x3f0000003f000000
+GLOBL lanes3f000000<>(SB), RODATA|NOPTR, $32
 
 // func lstmBackwardAVX2(gates []float32, previous []float32, squashed []float32, dOut []float32, dHidden []float32, dMemory []float32)
 // Requires: AVX, FMA3

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -46,28 +47,47 @@ func packTransposed(m Matrix) (p Packed) {
 	return p
 }
 
+// roundingFrom makes a test round the factors of at least some size, whatever the processor prefers.
+func roundingFrom(t *testing.T, size int) {
+	preferred := roundFrom
+	roundFrom = size
+	t.Cleanup(func() { roundFrom = preferred })
+}
+
 func TestProductsFollowTheirDefinition(t *testing.T) {
+	t.Run("in floats", func(t *testing.T) {
+		roundingFrom(t, math.MaxInt)
+		checkProducts(t, func(int) float64 { return roundingError })
+	})
+	t.Run("rounded", func(t *testing.T) {
+		roundingFrom(t, 2)
+		// The two lengths' product is about depth/3, and this is six standard errors.
+		checkProducts(t, func(depth int) float64 { return roundingError + 2.5e-5*float64(depth) })
+	})
+}
+
+func checkProducts(t *testing.T, tolerance func(depth int) float64) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for _, size := range [][3]int{{1, 1, 1}, {2, 7, 15}, {3, 8, 16}, {4, 9, 17}, {5, 3, 40}, {6, 33, 8}, {13, 100, 25}, {170, 300, 18}} {
+	for _, size := range [][3]int{{1, 1, 1}, {1, 2, 2}, {2, 7, 15}, {3, 8, 16}, {4, 9, 17}, {5, 3, 40}, {6, 33, 8}, {13, 100, 25}, {170, 300, 18}} {
 		rows, depth, cols := size[0], size[1], size[2]
 		a, b, bias := noisyMatrix(r, rows, depth), noisyMatrix(r, depth, cols), noisyMatrix(r, 1, cols)
 		var byRows Packed
-		byRows.Resize(depth, cols)
-		byRows.SetRows(0, b.Slice(0, depth/2))
-		byRows.SetRows(depth/2, b.Slice(depth/2, depth))
+		byRows.Set(b)
 		plain, biased, flipped := noisyMatrix(r, rows, cols), noisyMatrix(r, rows, cols), noisyMatrix(r, rows, cols)
 		Mul(plain, a, byRows, nil)
 		Mul(biased, a, packTransposed(transposed(b)).Turned(1), bias.Data)
-		MulTransposed(flipped, transposed(a), byRows)
+		for first := 0; first < rows; first += Panel {
+			MulTransposed(flipped.Slice(first, first+Panel), transposed(a).Columns(first, first+Panel), byRows)
+		}
 		for i := range rows {
 			for j := range cols {
 				want := 0.0
 				for k, x := range a.Row(i) {
 					want += float64(x) * float64(b.Row(k)[j])
 				}
-				require.InDelta(t, want, plain.Row(i)[j], roundingError, size)
-				require.InDelta(t, want, biased.Row(i)[j]-bias.Data[j], roundingError, size)
-				require.InDelta(t, want, flipped.Row(i)[j], roundingError, size)
+				require.InDelta(t, want, plain.Row(i)[j], tolerance(depth), size)
+				require.InDelta(t, want, biased.Row(i)[j]-bias.Data[j], tolerance(depth), size)
+				require.InDelta(t, want, flipped.Row(i)[j], tolerance(depth), size)
 			}
 			require.Equal(t, make([]float32, biased.Stride-cols), biased.Padded(i)[cols:], "the padding stays zero")
 		}
@@ -86,20 +106,28 @@ func TestCombineSumsRows(t *testing.T) {
 }
 
 func TestMaxPoolEqualsItsTwin(t *testing.T) {
+	const column, rowsAfter = 3, 2
 	r := rand.New(rand.NewPCG(3, 3))
-	for _, filters := range []int{1, 8, 9, 32, 50, 100} {
-		for _, width := range []int{1, 3, 5} {
-			for _, windows := range []int{1, 12} {
-				bias, scales, rows := noise(r, filters), noise(r, windows), make([][]float32, windows+width-1)
-				for i := range rows {
-					rows[i] = noise(r, 3+width*filters)
+	for _, filters := range []int{1, 8, 9, 24, 30, 37, 50, 100, 120} {
+		for _, c := range []struct {
+			width, windows int
+			halved         bool
+		}{{1, 1, false}, {3, 20, false}, {5, 2, false}, {1, 1, true}, {4, 20, true}} {
+			f := Filters{noise(r, filters), column, c.width, c.halved}
+			scales, rows := noise(r, c.windows), make([][]float32, c.windows+c.width-1+rowsAfter)
+			for i := range rows {
+				if rows[i] = noise(r, Pad(column+c.width*filters)); c.halved {
+					rows[i] = halved(rows[i])
 				}
-				got, want, gotAt, wantAt := noise(r, filters), noise(r, filters), make([]int32, filters), make([]int32, filters)
-				MaxPool(got, gotAt, bias, rows, scales, 3, width)
-				maxPoolGo(want, wantAt, bias, rows, scales, 3, width)
-				require.Equal(t, want, got)
-				require.Equal(t, wantAt, gotAt)
 			}
+			want, wantAt, gotAt := noise(r, filters), make([]int32, filters), make([]int32, filters)
+			got, bare := slices.Clone(want), slices.Clone(want)
+			maxPoolGo(want, wantAt, rows, scales, f)
+			MaxPool(got, gotAt, rows, scales, f)
+			MaxPool(bare, nil, rows, scales, f)
+			require.Equal(t, want, got)
+			require.Equal(t, want, bare)
+			require.Equal(t, wantAt, gotAt)
 		}
 	}
 }
@@ -126,9 +154,9 @@ func TestLSTMEqualsItsTwin(t *testing.T) {
 			input[i] *= size
 		}
 		got, want := make([]float32, 7*n), make([]float32, 7*n)
-		LSTM(got, input, recurrent, previous, got[4*n:], got[5*n:], got[6*n:])
-		lstmGo(want, input, recurrent, previous, want[4*n:], want[5*n:], want[6*n:])
-		require.InDeltaSlice(t, want, got, 1e-5) // the series for exp is good to 3e-6
+		LSTM(got, input, recurrent, previous, got[4*n:], got[5*n:], got[6*n:], input)
+		lstmGo(want, input, recurrent, previous, want[4*n:], want[5*n:], want[6*n:], nil)
+		require.InDeltaSlice(t, want, got, 5e-6) // the fraction for tanh is good to 1e-6
 
 		copy(got, want)
 		LSTMBackward(got, previous, got[5*n:], recurrent, recurrent[n:], got[6*n:])
@@ -154,6 +182,6 @@ func BenchmarkLSTM(b *testing.B) {
 	const n = 200
 	v := noise(rand.New(rand.NewPCG(7, 7)), 16*n)
 	for b.Loop() {
-		LSTM(v, v[4*n:], v[8*n:], v[12*n:], v[13*n:], v[14*n:], v[15*n:])
+		LSTM(v, v[4*n:], v[8*n:], v[12*n:], v[13*n:], v[14*n:], v[15*n:], v)
 	}
 }

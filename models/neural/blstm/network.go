@@ -3,6 +3,7 @@ package blstm
 import (
 	"encoding/json"
 	"errors"
+	"math"
 	"sync"
 
 	"github.com/regbayes/regbayes/models/neural"
@@ -42,7 +43,7 @@ func newNetwork(s shape, tags int) *network {
 	n := &network{shape: s}
 	n.cases, n.words = &layers.Embedding{Tensor: n.Declare("cases", letterCases, caseDim)}, s.Lexicon.Declare(&n.Weights)
 	letters := &layers.Embedding{Tensor: n.Declare("letters", s.Letters.symbols(), letterDim)}
-	n.spelling = layers.NewConv(&n.Weights, "spelling", letters, []int{letterWidth}, s.Filters)
+	n.spelling = layers.NewConv(&n.Weights, "spelling", letters, []int{letterWidth}, s.Filters, -math.MaxFloat32)
 	n.lstm = layers.NewLSTM(&n.Weights, "lstm", n.inputs(), s.Units)
 	n.output = layers.NewDense(&n.Weights, "output", 2*s.Units, tags)
 	n.pack = sync.OnceFunc(func() {

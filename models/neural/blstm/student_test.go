@@ -1,6 +1,7 @@
 package blstm
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -16,8 +17,12 @@ import (
 
 // newStudent returns a tiny student with random weights, and its lesson.
 func newStudent(t *testing.T, docs *corpus.Corpus, dropout float64) (*student, neural.Lesson) {
+	return studentOf(t, docs, Config{Dim: 4, Units: 8, Filters: 17, Dropout: &dropout})
+}
+
+func studentOf(t *testing.T, docs *corpus.Corpus, cfg Config) (*student, neural.Lesson) {
 	l := nettest.Lesson(t, docs)
-	made, err := Config{Dim: 4, Units: 8, Filters: 17, Dropout: &dropout}.NewStudent(t.Context(), l)
+	made, err := cfg.NewStudent(t.Context(), l)
 	require.NoError(t, err)
 	s := made.(*student)
 	nettest.Scatter(&s.Weights, 0.7)
@@ -63,7 +68,7 @@ func TestTheNetworkIsTheTextbooks(t *testing.T) {
 			for _, letter := range f.letters {
 				letters = append(letters, book.Row("letters", int(letter)))
 			}
-			spelling := book.Conv("spelling", []int{letterWidth}, letters, func(int) float64 { return 1 })
+			spelling := book.Conv("spelling", []int{letterWidth}, math.Inf(-1), letters, func(int) float64 { return 1 })
 			xs = append(xs, slices.Concat(book.Row("cases", int(f.letterCase)), book.Row("words", int(f.word)), spelling))
 		}
 		for _, state := range book.LSTM("lstm", xs) {
@@ -74,12 +79,14 @@ func TestTheNetworkIsTheTextbooks(t *testing.T) {
 }
 
 func TestAReaderEqualsForwardWithoutDropout(t *testing.T) {
-	s, l := newStudent(t, fewSentences(t), 0)
-	clear(s.forgetting)
-	for range 2 { // before a step, and after it
-		want, _ := s.Forward(l.Spans, 1)
-		require.Equal(t, want, s.snapshot().Reader(l.Docs, 0)(l.Spans))
-		s.Backward(nettest.Noise(1, len(want)))
+	for _, size := range []int{8, nettest.Large} {
+		s, l := studentOf(t, fewSentences(t), Config{Dim: size, Units: size, Filters: 17, Dropout: new(0.0)})
+		clear(s.forgetting)
+		for range 2 { // before a step, and after it
+			want, _ := s.Forward(l.Spans, 1)
+			require.Equal(t, want, s.snapshot().Reader(l.Docs, 0)(l.Spans))
+			s.Backward(nettest.Noise(1, len(want)))
+		}
 	}
 }
 

@@ -37,7 +37,7 @@ var rarities = sync.OnceValue(func() []float32 {
 
 // A ballot is the room to count one text's votes in.
 type ballot struct {
-	seen  layers.Numbering
+	voted []uint8       // by symbol: 1 while the text is counted
 	terms []kernel.Term // of the last text
 	sum   kernel.Matrix
 }
@@ -47,13 +47,22 @@ func (b bag) add(logits []float32, room *ballot, words []int32) {
 	if room.terms = room.terms[:0]; b.Embedding == nil {
 		return
 	}
-	room.seen.Reset()
-	rarity, squares := rarities(), float32(0)
+	if room.voted == nil {
+		room.voted = make([]uint8, b.Rows)
+		room.voted[lexicon.Unknown] = 1 // for good
+	}
+	terms, voted, count := layers.Resized(room.terms, len(words)), room.voted, 0
 	for _, symbol := range words {
-		if symbol != lexicon.Unknown && int(symbol) < b.Rows && !room.seen.Has(symbol) {
-			room.seen.Slot(symbol)
-			room.terms, squares = append(room.terms, kernel.Term{Row: symbol, Weight: rarity[symbol]}), squares+rarity[symbol]*rarity[symbol]
+		if int(symbol) < len(voted) { // half are repeats, so there is no branch on that to guess
+			terms[count].Row = symbol
+			count, voted[symbol] = count+1-int(voted[symbol]), 1
 		}
+	}
+	room.terms = terms[:count]
+	rarity, squares := rarities(), float32(0)
+	for i, term := range room.terms {
+		room.terms[i].Weight, voted[term.Row] = rarity[term.Row], 0
+		squares += rarity[term.Row] * rarity[term.Row]
 	}
 	if len(room.terms) == 0 {
 		return

@@ -1,6 +1,7 @@
 package cnn
 
 import (
+	"math"
 	"slices"
 
 	"github.com/regbayes/regbayes/models/neural/internal/layers"
@@ -22,13 +23,15 @@ func newEmphasis(w *layers.Weights, words int) emphasis {
 	return emphasis{w.Declare("emphasis", 2, min(words, commonWords))}
 }
 
-// wordAt returns the symbol at a place, if it has an emphasis. The words lie in the middle of the places.
-func (e emphasis) wordAt(place, places int, words []int32) (symbol int32, ok bool) {
-	i := place - (places-len(words))/2
-	if i < 0 || i >= len(words) {
-		return 0, false
+// columnAt returns the column for the word at a place, and 1; or 0 and 0 if it has no emphasis. The words
+// lie in the middle of the places. About half are common, so there is no branch on that to guess.
+func (e emphasis) columnAt(place, places int, words []int32) (column int32, counts float32) {
+	i := place - (places-len(words))>>1
+	if uint(i) >= uint(len(words)) {
+		return 0, 0
 	}
-	return words[i], uint(words[i]) < uint(e.Cols)
+	common := (words[i] - int32(e.Cols)) >> 31
+	return words[i] & common, float32(-common)
 }
 
 // forward sets the scale of each place.
@@ -41,18 +44,14 @@ func (e emphasis) forward(scales []float32, words []int32) {
 	}
 	before, after, sum := e.Row(0), e.Row(1), float32(0)
 	for t := len(scales) - 1; t >= 0; t-- {
-		scales[t], sum = sum, faded(sum)
-		if symbol, ok := e.wordAt(t, len(scales), words); ok {
-			sum += before[symbol]
-		}
+		column, counts := e.columnAt(t, len(scales), words)
+		scales[t], sum = sum, fadeAndAdd(sum, counts*before[column])
 	}
 	sum = 0
 	for t, o := range scales {
+		column, counts := e.columnAt(t, len(scales), words)
 		o += sum
-		scales[t], sum = 1+o/(1+max(o, -o)), faded(sum)
-		if symbol, ok := e.wordAt(t, len(scales), words); ok {
-			sum += after[symbol]
-		}
+		scales[t], sum = 1+o/(1+abs(o)), fadeAndAdd(sum, counts*after[column])
 	}
 }
 
@@ -60,26 +59,23 @@ func (e emphasis) forward(scales []float32, words []int32) {
 func (e emphasis) backward(dBefore, dAfter, dLogScales, scales []float32, words []int32) {
 	dO, sum := dLogScales, float32(0)
 	for t, scale := range scales {
-		slope := 1 - max(scale-1, 1-scale)
-		if symbol, ok := e.wordAt(t, len(scales), words); ok {
-			dBefore[symbol] += sum
-		}
+		column, counts := e.columnAt(t, len(scales), words)
+		dBefore[column] += counts * sum
+		slope := 1 - abs(scale-1)
 		dO[t] *= slope * slope / scale
-		sum = faded(sum) + dO[t]
+		sum = fadeAndAdd(sum, dO[t])
 	}
 	sum = 0
 	for t, d := range slices.Backward(dO) {
-		if symbol, ok := e.wordAt(t, len(scales), words); ok {
-			dAfter[symbol] += sum
-		}
-		sum = faded(sum) + d
+		column, counts := e.columnAt(t, len(scales), words)
+		dAfter[column] += counts * sum
+		sum = fadeAndAdd(sum, d)
 	}
 }
 
-// faded stops at 0, where a long text would take the sum through the denormal numbers.
-func faded(sum float32) float32 {
-	if -1e-12 < sum && sum < 1e-12 {
-		return 0
-	}
-	return fade * sum
+func fadeAndAdd(sum, term float32) float32 {
+	const least = 1e-18 // a long text would otherwise take the sum through the denormal numbers
+	return fade*sum + (term + least)
 }
+
+func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) & math.MaxInt32) }

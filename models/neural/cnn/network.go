@@ -30,13 +30,14 @@ type network struct {
 	output   *layers.Dense
 
 	pack    func()    // readies the weights, the first time
+	open    func()    // readies the cache too
 	nothing []float32 // the projection of a margin
 	cache   cache
 }
 
 func newNetwork(s shape, classes int) *network {
 	n := &network{shape: s}
-	n.conv = layers.NewConv(&n.Weights, "filters", s.Lexicon.Declare(&n.Weights), s.Widths, s.Filters)
+	n.conv = layers.NewConv(&n.Weights, "filters", s.Lexicon.Declare(&n.Weights), s.Widths, s.Filters, 0)
 	n.output = layers.NewDense(&n.Weights, "output", n.conv.Features(), classes)
 	if s.Emphasis {
 		n.emphasis = newEmphasis(&n.Weights, s.Lexicon.Trained)
@@ -47,9 +48,9 @@ func newNetwork(s shape, classes int) *network {
 	n.pack = sync.OnceFunc(func() {
 		n.conv.Taps.Pack()
 		n.output.Pack()
-		n.nothing, n.cache.rows = make([]float32, n.conv.Taps.W.Rows), map[int32][]float32{}
-		n.cache.room = cacheBytes / (4 * n.conv.Taps.W.Rows)
+		n.nothing = make([]float32, n.conv.ProjectionSize())
 	})
+	n.open = sync.OnceFunc(n.openCache)
 	return n
 }
 

@@ -1,8 +1,6 @@
 package cnn
 
 import (
-	"maps"
-	"slices"
 	"sync"
 
 	"github.com/regbayes/regbayes/corpus"
@@ -10,6 +8,7 @@ import (
 	"github.com/regbayes/regbayes/internal/parallel"
 	"github.com/regbayes/regbayes/models/neural"
 	"github.com/regbayes/regbayes/models/neural/internal/layers"
+	"github.com/regbayes/regbayes/models/neural/internal/lexicon"
 )
 
 // cacheBytes limits the projections that a network keeps.
@@ -19,8 +18,19 @@ const cacheBytes = 128 << 20
 // ones. With them, a text costs only additions.
 type cache struct {
 	sync.RWMutex
-	rows map[int32][]float32 // by symbol
-	room int                 // for so many
+	rows [][]float32 // by symbol
+	room int         // for so many more
+}
+
+// reserve reports whether there is room for n more projections, and takes it if so.
+func (c *cache) reserve(n int) bool {
+	c.Lock()
+	defer c.Unlock()
+	if n > c.room {
+		return false
+	}
+	c.room -= n
+	return true
 }
 
 // A reader is a network at work on one corpus.
@@ -37,9 +47,20 @@ type reader struct {
 	logits   []float32
 }
 
+// openCache starts the cache with the one symbol that words share, so that no symbol is projected twice.
+func (n *network) openCache() {
+	n.pack()
+	team := parallel.NewTeam(1)
+	defer team.Close()
+	var unknown kernel.Matrix
+	n.conv.Project(team, &unknown, []int32{lexicon.Unknown})
+	n.cache.rows, n.cache.room = make([][]float32, len(n.Lexicon.Words)), cacheBytes/(4*unknown.Stride)
+	n.cache.rows[lexicon.Unknown] = unknown.Row(0)
+}
+
 // Reader implements [neural.Network].
 func (n *network) Reader(docs *corpus.Corpus, threads int) neural.Reader {
-	n.pack()
+	n.open()
 	r := &reader{network: n, tokens: docs.Tokens(), symbols: n.Lexicon.Symbols(docs), threads: threads, rows: make([][]float32, len(docs.Words()))}
 	return r.read
 }
@@ -69,20 +90,13 @@ func (r *reader) project(team *parallel.Team, spans []neural.Span) {
 	if len(missing) == 0 {
 		return
 	}
-	r.cache.RLock()
-	keep := len(r.cache.rows)+len(symbols) <= r.cache.room
-	r.cache.RUnlock()
-	table := &r.spare
+	keep, table := r.cache.reserve(len(missing)), &r.spare
 	if keep {
 		table = new(kernel.Matrix)
 	}
 	r.conv.Project(team, table, symbols)
-	rows := make(map[int32][]float32, len(symbols))
-	for i, symbol := range symbols {
-		rows[symbol] = table.Row(i)
-	}
-	for _, word := range missing {
-		r.rows[word] = rows[r.symbols[word]]
+	for i, word := range missing {
+		r.rows[word] = table.Row(i)
 	}
 	if !keep {
 		r.borrowed = missing
@@ -90,10 +104,12 @@ func (r *reader) project(team *parallel.Team, spans []neural.Span) {
 	}
 	r.cache.Lock()
 	defer r.cache.Unlock()
-	maps.Copy(r.cache.rows, rows)
+	for i, symbol := range symbols {
+		r.cache.rows[symbol] = table.Row(i)
+	}
 }
 
-// lookUp takes what the cache has, and returns the words that are left, and their distinct symbols.
+// lookUp takes what the cache has, and returns the words that are left, and their symbols.
 func (r *reader) lookUp(spans []neural.Span) (missing []corpus.Word, symbols []int32) {
 	r.cache.RLock()
 	defer r.cache.RUnlock()
@@ -120,6 +136,5 @@ func (r *reader) lookUp(spans []neural.Span) (missing []corpus.Word, symbols []i
 	for _, word := range missing {
 		symbols = append(symbols, r.symbols[word])
 	}
-	slices.Sort(symbols)
-	return missing, slices.Compact(symbols)
+	return missing, symbols
 }

@@ -100,7 +100,7 @@ func (s *student) Forward(batch []neural.Span, seed uint64) ([]float32, neural.R
 	s.hidden.Resize(len(batch), s.conv.Features())
 	s.dropout.Seed = seed
 	for i := range batch {
-		layers.Rectify(s.hidden.Row(i), s.batch.Best.Row(i), s.batch.Best.Row(i))
+		copy(s.hidden.Row(i), s.batch.Best.Row(i))
 		s.dropout.Apply(i, s.hidden.Row(i))
 	}
 	s.output.Apply(&s.logits, s.hidden)
@@ -150,7 +150,6 @@ func (s *student) Backward(gradient []float32) {
 	s.output.Backward(s.team, s.optimiser, &s.dHidden, s.logits, s.hidden)
 	for i := range s.dHidden.Rows {
 		s.dropout.Apply(i, s.dHidden.Row(i))
-		layers.Rectify(s.dHidden.Row(i), s.dHidden.Row(i), s.batch.Best.Row(i))
 	}
 	s.dLogScales = layers.Resized(s.dLogScales, len(s.batch.Scales))
 	clear(s.dLogScales)

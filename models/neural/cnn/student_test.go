@@ -19,8 +19,13 @@ import (
 
 // newStudent returns a tiny student with random weights, and its lesson.
 func newStudent(t *testing.T, docs *corpus.Corpus, published bool, dropout float64) (*student, neural.Lesson) {
-	cfg, l := Config{Dim: 5, Widths: []int{2, 3}, Filters: 9, Dropout: &dropout}, nettest.Lesson(t, docs)
+	cfg := Config{Dim: 5, Widths: []int{2, 3}, Filters: 9, Dropout: &dropout}
 	cfg.Published = published
+	return studentOf(t, docs, cfg)
+}
+
+func studentOf(t *testing.T, docs *corpus.Corpus, cfg Config) (*student, neural.Lesson) {
+	l := nettest.Lesson(t, docs)
 	made, err := cfg.NewStudent(t.Context(), l)
 	require.NoError(t, err)
 	s := made.(*student)
@@ -69,10 +74,7 @@ func TestTheNetworkIsTheTextbooks(t *testing.T) {
 			}
 			scales := make([]float32, len(words)+2*s.conv.Margin)
 			s.emphasis.forward(scales, words)
-			features := book.Conv("filters", s.Widths, xs, func(middle int) float64 { return float64(scales[s.conv.Margin+middle]) })
-			for f := range features {
-				features[f] = max(features[f], 0)
-			}
+			features := book.Conv("filters", s.Widths, 0, xs, func(middle int) float64 { return float64(scales[s.conv.Margin+middle]) })
 			logits := book.Dense("output", features)
 			if !published {
 				addVotes(logits, book, words)
@@ -127,12 +129,14 @@ func TestEmphasisFollowsItsDefinition(t *testing.T) {
 }
 
 func TestAReaderEqualsForwardWithoutDropout(t *testing.T) {
-	s, l := newStudent(t, nettest.Reviews(t, 1, 60, false), false, 0)
-	s.wordDropout = 0
-	for range 2 { // before a step, and after it
-		want, _ := s.Forward(l.Spans, 1)
-		require.Equal(t, want, s.snapshot().Reader(l.Docs, 0)(l.Spans))
-		s.Backward(nettest.Noise(1, len(want)))
+	for _, dim := range []int{5, nettest.Large} {
+		s, l := studentOf(t, nettest.Reviews(t, 1, 60, false), Config{Dim: dim, Filters: 13, Dropout: new(0.0)})
+		s.wordDropout = 0
+		for range 2 { // before a step, and after it
+			want, _ := s.Forward(l.Spans, 1)
+			require.Equal(t, want, s.snapshot().Reader(l.Docs, 0)(l.Spans))
+			s.Backward(nettest.Noise(1, len(want)))
+		}
 	}
 }
 
@@ -156,7 +160,7 @@ func TestReadersOnManyThreadsAgreeWhateverTheCacheHolds(t *testing.T) {
 	want := s.snapshot().Reader(l.Docs, 1)(l.Spans)
 	for _, words := range []int{0, 8, 1000} {
 		n := s.snapshot()
-		n.pack()
+		n.open()
 		n.cache.room = words
 		var readers sync.WaitGroup
 		for _, atOnce := range []int{1, 2, 7, 60} {
@@ -170,6 +174,7 @@ func TestReadersOnManyThreadsAgreeWhateverTheCacheHolds(t *testing.T) {
 			})
 		}
 		readers.Wait()
-		assert.LessOrEqual(t, len(n.cache.rows), words)
+		kept := slices.DeleteFunc(n.cache.rows[1:], func(row []float32) bool { return row == nil })
+		assert.LessOrEqual(t, len(kept), words)
 	}
 }

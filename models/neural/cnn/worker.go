@@ -11,7 +11,6 @@ type worker struct {
 	words       []int32
 	projections [][]float32 // by place: a margin, the words and a margin
 	scales      []float32
-	winners     []int32
 	ballot      ballot
 
 	features, filtered kernel.Matrix // by text
@@ -21,7 +20,7 @@ type worker struct {
 // begin starts on so many texts, whose logits are to go in dst.
 func (w *worker) begin(n *network, dst []float32) {
 	w.features.Resize(len(dst)/n.output.W.Rows, n.conv.Features())
-	w.logits, w.winners = dst, layers.Resized(w.winners, n.conv.Features())
+	w.logits = dst
 	clear(dst)
 }
 
@@ -38,8 +37,7 @@ func (w *worker) take(n *network, i int, tokens []corpus.Word, symbols []int32, 
 	}
 	n.emphasis.forward(w.scales, w.words)
 	features := w.features.Row(i)
-	n.conv.Pool(features, w.winners, w.projections, w.scales)
-	layers.Rectify(features, features, features)
+	n.conv.Pool(features, nil, w.projections, w.scales)
 	n.bag.add(w.logits[i*n.output.W.Rows:], &w.ballot, w.words)
 }
 

@@ -2,58 +2,12 @@ package main
 
 import (
 	"math"
+	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
 )
-
-// pool finds the best window for so many vectors of filters.
-func pool(name string, vectors int) {
-	const sliceBytes = 24
-	TEXT(name, NOSPLIT, "func(best []float32, winners []int32, bias []float32, rows [][]float32, scales []float32, column, width, filters int)")
-	bias, rows, scales, windows := pointer("bias"), pointer("rows"), pointer("scales"), length("scales")
-	tapBytes, window := bytesOf("filters"), zeros(1)[0]
-	best, winners := make([]VecVirtual, vectors), zeros(vectors)
-	for i := range best {
-		best[i] = load(literal(-math.MaxFloat32))
-	}
-	repeat("window", windows, func() {
-		tap, column, taps, sums := GP64(), bytesOf("column"), Load(Param("width"), GP64()), make([]VecVirtual, vectors)
-		MOVQ(rows, tap)
-		for i := range sums {
-			sums[i] = load(vectorAt(bias, i))
-		}
-		repeat("tap", taps, func() {
-			row := GP64()
-			MOVQ(Mem{Base: tap}, row)
-			ADDQ(column, row)
-			for i, sum := range sums {
-				VADDPS(vectorAt(row, i), sum, sum)
-			}
-			ADDQ(U8(sliceBytes), tap)
-			ADDQ(tapBytes, column)
-		})
-		scale := YMM()
-		VBROADCASTSS(Mem{Base: scales}, scale)
-		for i, sum := range sums {
-			wins := YMM()
-			VMULPS(scale, sum, sum)
-			VCMPPS(U8(0x1e), best[i], sum, wins) // greater
-			VMAXPS(sum, best[i], best[i])
-			VBLENDVPS(wins, window, winners[i], winners[i])
-		}
-		VPADDD(literal(math.Float32frombits(1)), window, window)
-		ADDQ(U8(sliceBytes), rows)
-		ADDQ(U8(4), scales)
-	})
-	bestOut, winnersOut := pointer("best"), pointer("winners")
-	for i := range best {
-		VMOVUPS(best[i], vectorAt(bestOut, i))
-		VMOVUPS(winners[i], vectorAt(winnersOut, i))
-	}
-	end()
-}
 
 func adadelta() {
 	const rho, epsilon, least = 0.95, 1e-6, 1e-20
@@ -90,11 +44,14 @@ func adadelta() {
 // lstm makes two passes, and takes the gates in step: one long chain of dependent instructions would
 // leave most of the processor idle.
 func lstm() {
-	TEXT("lstmAVX2", NOSPLIT, "func(gates, input, recurrent, previous, memory, squashed, hidden []float32)")
+	TEXT("lstmAVX2", NOSPLIT, "func(gates, input, recurrent, previous, memory, squashed, hidden, next []float32)")
 	gates, input, recurrent := pointer("gates"), pointer("input"), pointer("recurrent")
 	previous, memory, squashed, hidden := pointer("previous"), pointer("memory"), pointer("squashed"), pointer("hidden")
-	units := length("hidden")
+	units, next := length("hidden"), pointer("next")
 	eachVector("gates", units, func(at func(Register) Mem) {
+		PREFETCHT0(Mem{Base: next})
+		PREFETCHT0(Mem{Base: next, Disp: cacheLine})
+		ADDQ(U32(4*vectorBytes), next)
 		gate, places := make([]VecVirtual, 4), []Register{at(gates).Index, GP64(), GP64(), GP64()}
 		for g, place := range places {
 			if g > 0 {
@@ -153,46 +110,48 @@ func lstmBackward() {
 	end()
 }
 
-// squash replaces some vectors with 1 / (1 + exp(−x)), and others with tanh(x) = 2 / (1 + exp(−2x)) − 1.
-// The exponential is 2ⁿ times Taylor's series for 2ʳ, |r| ≤ ½, which is good to 3e-6 of its value.
+// squash replaces some vectors with 1 / (1 + exp(−x)) = ½ + ½·tanh(x/2), and others with tanh(x). Within
+// ±7, tanh is x·P(x²)/Q(x²) to 1e-6, for two cubics that were fitted for the least worst error.
 func squash(logistic, tanh []VecVirtual) {
-	const degree, steepest = 5, 30
+	const steepest = 7
+	p := [4]float64{0.9999956864773374, 0.12302162455414996, 0.002276970684214622, 3.929926379663187e-06}
+	q := [4]float64{1, 0.456340106704454, 0.02107209475217876, 0.0001423488623102422}
 	type chain struct {
-		x, whole, series VecVirtual
-		gain             float32
+		x, square, cubic VecVirtual
+		gain             float64 // the result is 1 − gain + gain·tanh(gain·x)
 	}
 	var chains []chain
-	for gain, vectors := range [][]VecVirtual{1: logistic, 2: tanh} {
-		for _, x := range vectors {
-			chains = append(chains, chain{x, YMM(), YMM(), float32(gain)})
+	for i, x := range slices.Concat(logistic, tanh) {
+		if chains = append(chains, chain{x, YMM(), YMM(), 1}); i < len(logistic) {
+			chains[i].gain = 0.5
 		}
 	}
-	coefficient := func(n float64) Mem { return literal(float32(math.Pow(math.Ln2, n) / math.Gamma(n+1))) }
-	steps := []func(c chain){
-		func(c chain) { VMULPS(literal(-c.gain*math.Log2E), c.x, c.x) },
-		func(c chain) { VMINPS(literal(steepest), c.x, c.x) },
-		func(c chain) { VMAXPS(literal(-steepest), c.x, c.x) },
-		func(c chain) { VCVTPS2DQ(c.x, c.whole) },
-		func(c chain) { VCVTDQ2PS(c.whole, c.series) },
-		func(c chain) { VSUBPS(c.series, c.x, c.x) },
-		func(c chain) { VPSLLD(U8(23), c.whole, c.whole) },
-		func(c chain) { VMOVUPS(coefficient(degree), c.series) },
+	// monic evaluates a cubic in (gain·x)², divided by its leading coefficient.
+	monic := func(coefficients [4]float64) func(c chain) {
+		return func(c chain) {
+			of := func(n int) Mem {
+				return literal(float32(coefficients[n] / coefficients[3] / math.Pow(c.gain*c.gain, float64(3-n))))
+			}
+			VADDPS(of(2), c.square, c.cubic)
+			VFMADD213PS(of(1), c.square, c.cubic)
+			VFMADD213PS(of(0), c.square, c.cubic)
+		}
 	}
-	for n := degree - 1.0; n >= 0; n-- {
-		steps = append(steps, func(c chain) { VFMADD213PS(coefficient(n), c.x, c.series) })
-	}
-	steps = append(steps,
-		func(c chain) { VPADDD(c.whole, c.series, c.series) },
-		func(c chain) { VADDPS(literal(1), c.series, c.series) },
-		func(c chain) { VMOVUPS(literal(c.gain), c.x) },
-		func(c chain) { VDIVPS(c.series, c.x, c.x) },
-	)
-	for _, step := range steps {
+	for _, step := range []func(c chain){
+		func(c chain) { VMINPS(literal(float32(steepest/c.gain)), c.x, c.x) },
+		func(c chain) { VMAXPS(literal(float32(-steepest/c.gain)), c.x, c.x) },
+		func(c chain) { VMULPS(c.x, c.x, c.square) },
+		monic(p),
+		func(c chain) { VMULPS(literal(float32(c.gain*c.gain*p[3]/q[3])), c.x, c.x) },
+		func(c chain) { VMULPS(c.cubic, c.x, c.x) },
+		monic(q),
+		func(c chain) { VDIVPS(c.cubic, c.x, c.x) },
+	} {
 		for _, c := range chains {
 			step(c)
 		}
 	}
-	for _, x := range tanh {
-		VSUBPS(literal(1), x, x)
+	for _, x := range logistic {
+		VADDPS(literal(0.5), x, x)
 	}
 }

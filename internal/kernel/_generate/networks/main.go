@@ -16,18 +16,24 @@ const (
 	vectorBytes = 4 * lanes
 	panel       = 16
 	tileRows    = 6
+	poolVectors = 7
+	cacheLine   = 64
 )
 
 func main() {
 	ConstraintExpr("!noasm")
 	for rows := 1; rows <= tileRows; rows++ {
-		tile(rows)
+		floatTile(rows)
+		roundedTile(rows)
+		halvingTile(rows)
 	}
+	roundRow()
+	roundPanel()
 	transpose()
 	combine()
 	prefetch()
-	pool("poolWideAVX2", 4)
-	pool("poolAVX2", 1)
+	pool("poolAVX2", 4)
+	pool("poolHalvesAVX2", 2)
 	adadelta()
 	lstm()
 	lstmBackward()
@@ -73,6 +79,15 @@ func load(from Op) VecVirtual {
 	v := YMM()
 	VMOVUPS(from, v)
 	return v
+}
+
+// loadAll returns the first n vectors from base.
+func loadAll(base Register, n int) []VecVirtual {
+	vectors := make([]VecVirtual, n)
+	for i := range vectors {
+		vectors[i] = load(vectorAt(base, i))
+	}
+	return vectors
 }
 
 func zeros(n int) []VecVirtual {

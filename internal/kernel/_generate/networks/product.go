@@ -8,48 +8,76 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// tile keeps rows × 16 sums in registers for the whole depth of a product.
-func tile(rows int) {
-	TEXT(fmt.Sprintf("tile%dAVX2", rows), NOSPLIT, "func(c []float32, cRow int, a []float32, aRow, aStep int, b, bias []float32)")
-	a, b, aRow, aStep, depth := pointer("a"), pointer("b"), bytesOf("aRow"), bytesOf("aStep"), length("b")
-	SHRQ(U8(4), depth)
-	lower := GP64() // an address reaches three rows: base, base + row and base + 2·row
-	LEAQ(Mem{Base: aRow, Index: aRow, Scale: 2}, lower)
-	ADDQ(a, lower)
+// A tile keeps rows × 16 sums in registers for the whole depth of a product.
+type tile struct {
+	rows                  int
+	a, lower, aRow, aStep Register // an address reaches three rows: base, base + row and base + 2·row
+	b, steps              Register
+}
+
+func newTile(name string, rows int) tile {
+	TEXT(fmt.Sprintf("%s%dAVX2", name, rows), NOSPLIT, "func(c []float32, cRow int, a []float32, aRow, aStep int, b, bias []float32)")
+	t := tile{rows, pointer("a"), GP64(), bytesOf("aRow"), bytesOf("aStep"), pointer("b"), length("b")}
+	SHRQ(U8(4), t.steps)
+	LEAQ(Mem{Base: t.aRow, Index: t.aRow, Scale: 2}, t.lower)
+	ADDQ(t.a, t.lower)
 	ahead, cRow := pointer("c"), bytesOf("cRow")
 	for range rows { // they will have arrived by the time they are written
 		PREFETCHT0(Mem{Base: ahead})
 		ADDQ(cRow, ahead)
 	}
-	bias, sums := pointer("bias"), make([]VecVirtual, 2*rows)
-	for i := range sums {
-		sums[i] = load(vectorAt(bias, i%2))
-	}
-	repeat("step", depth, func() {
-		PREFETCHT0(Mem{Base: b, Disp: 16 * 4 * panel})
-		left, right := load(vectorAt(b, 0)), load(vectorAt(b, 1))
-		for i := range rows {
-			at, x := Mem{Base: []Register{a, lower}[i/3]}, YMM()
-			if i%3 > 0 {
-				at.Index, at.Scale = aRow, uint8(i%3)
-			}
-			VBROADCASTSS(at, x)
-			VFMADD231PS(x, left, sums[2*i])
-			VFMADD231PS(x, right, sums[2*i+1])
+	return t
+}
+
+// meet gives use each row's sums, with the present step of that row of a and of b.
+func (t tile) meet(sums []VecVirtual, use func(x VecVirtual, b, sums []VecVirtual)) {
+	b := loadAll(t.b, 2)
+	for i := range t.rows {
+		at, x := Mem{Base: []Register{t.a, t.lower}[i/3]}, YMM()
+		if i%3 > 0 {
+			at.Index, at.Scale = t.aRow, uint8(i%3)
 		}
-		ADDQ(U8(4*panel), b)
-		ADDQ(aStep, a)
-		if rows > 3 {
-			ADDQ(aStep, lower)
+		VBROADCASTSS(at, x)
+		use(x, b, sums[2*i:][:2])
+	}
+}
+
+// run meets at each step.
+func (t tile) run(sums []VecVirtual, use func(x VecVirtual, b, sums []VecVirtual)) {
+	repeat("step", t.steps, func() {
+		PREFETCHT0(Mem{Base: t.b, Disp: 16 * 4 * panel})
+		t.meet(sums, use)
+		ADDQ(U8(4*panel), t.b)
+		ADDQ(t.aStep, t.a)
+		if t.rows > 3 {
+			ADDQ(t.aStep, t.lower)
 		}
 	})
-	c := pointer("c")
-	for i := range rows {
-		VMOVUPS(sums[2*i], vectorAt(c, 0))
-		VMOVUPS(sums[2*i+1], vectorAt(c, 1))
+}
+
+// store ends the tile. put writes a vector as the j-th of the row at c.
+func (t tile) store(sums []VecVirtual, put func(sum VecVirtual, c Register, j int)) {
+	c, cRow := pointer("c"), bytesOf("cRow")
+	for i := range t.rows {
+		put(sums[2*i], c, 0)
+		put(sums[2*i+1], c, 1)
 		ADDQ(cRow, c)
 	}
 	end()
+}
+
+func asFloats(sum VecVirtual, c Register, j int) { VMOVUPS(sum, vectorAt(c, j)) }
+
+func floatTile(rows int) {
+	t, bias, sums := newTile("tile", rows), pointer("bias"), make([]VecVirtual, 2*rows)
+	for i := range sums {
+		sums[i] = load(vectorAt(bias, i%2))
+	}
+	t.run(sums, func(x VecVirtual, b, sums []VecVirtual) {
+		VFMADD231PS(x, b[0], sums[0])
+		VFMADD231PS(x, b[1], sums[1])
+	})
+	t.store(sums, asFloats)
 }
 
 // transpose turns eight rows into eight columns of a panel, in blocks of 8 × 4.
@@ -119,14 +147,13 @@ func combine() {
 }
 
 func prefetch() {
-	const line = 64
 	TEXT("prefetchAVX2", NOSPLIT, "func(values []float32)")
 	at, lines := pointer("values"), length("values")
 	SHRQ(U8(4), lines)
 	INCQ(lines)
 	repeat("line", lines, func() {
 		PREFETCHT1(Mem{Base: at})
-		ADDQ(U8(line), at)
+		ADDQ(U8(cacheLine), at)
 	})
 	RET()
 }

@@ -19,11 +19,12 @@ type Conv struct {
 	Margin int
 
 	widths  []int
-	filters int // of each width
+	filters int       // of each width
+	floors  []float32 // by feature
 }
 
-// NewConv declares a layer with so many filters of each width.
-func NewConv(w *Weights, name string, symbols *Embedding, widths []int, filters int) *Conv {
+// NewConv declares a layer with so many filters of each width. No score is less than floor, so 0 makes it a ReLU.
+func NewConv(w *Weights, name string, symbols *Embedding, widths []int, filters int, floor float32) *Conv {
 	taps := 0
 	for _, width := range widths {
 		taps += width * filters
@@ -31,28 +32,45 @@ func NewConv(w *Weights, name string, symbols *Embedding, widths []int, filters 
 	return &Conv{
 		Symbols: symbols, Taps: &Dense{W: w.Declare(name, taps, symbols.Cols)}, Bias: w.Declare(name+".bias", 1, len(widths)*filters),
 		Margin: max(slices.Max(widths)-1, 1), widths: widths, filters: filters,
+		floors: slices.Repeat([]float32{floor}, len(widths)*filters),
 	}
 }
 
 // Features returns the number of filters in all.
 func (c *Conv) Features() int { return c.Bias.Cols }
 
-// Project makes table the projections of some symbols.
+// projector is the factor that turns a symbol's vector into its projection, which only Pool can read.
+func (c *Conv) projector() kernel.Packed { return c.Taps.forward.Halving() }
+
+// ProjectionSize returns the length of a projection, once Taps is packed.
+func (c *Conv) ProjectionSize() int { return c.projector().Width(c.Taps.W.Rows) }
+
+// Project makes table the projections of some symbols, however many.
 func (c *Conv) Project(team *parallel.Team, table *kernel.Matrix, symbols []int32) {
-	var x kernel.Matrix
-	c.Symbols.Gather(team, &x, symbols)
-	c.Taps.Forward(team, table, x)
+	const atOnce = 96 // so that their vectors stay in the cache
+	table.Resize(len(symbols), c.ProjectionSize())
+	vectors := make([]kernel.Matrix, team.Size())
+	team.Each((len(symbols)+atOnce-1)/atOnce, func(worker, block int) {
+		start, end := block*atOnce, min((block+1)*atOnce, len(symbols))
+		vectors[worker].Resize(end-start, c.Symbols.Cols)
+		c.Symbols.copyAll(vectors[worker], symbols[start:end])
+		kernel.Mul(table.Slice(start, end), vectors[worker], c.projector(), nil)
+	})
 }
 
-// Pool scores a sequence, given the projection and a scale for each of its places, margins included.
-// A window takes the scale of its middle. The winners count from the first window that meets a symbol.
+// Pool scores a sequence, given a scale for each of its places, margins included, and the projections
+// of those places and of any that follow. A window takes the scale of its middle. The winners, which may
+// be nil, count from the first window that meets a symbol.
 func (c *Conv) Pool(best []float32, winners []int32, projections [][]float32, scales []float32) {
-	column := 0
+	copy(best, c.floors)
+	clear(winners)
+	filters := kernel.Filters{Halved: c.projector().Halves()}
 	for g, width := range c.widths {
 		first, f := c.firstWindow(width), g*c.filters
-		windows := max(len(projections)-2*c.Margin+width-1, 1)
-		kernel.MaxPool(best[f:], winners[f:], c.Bias.Data[f:f+c.filters], projections[first:], scales[first+width/2:][:windows], column, width)
-		column += width * c.filters
+		windows := max(len(scales)-2*c.Margin+width-1, 1)
+		filters.Bias, filters.Width = c.Bias.Data[f:f+c.filters], width
+		kernel.MaxPool(best[f:], winners[min(f, len(winners)):], projections[first:], scales[first+width/2:][:windows], filters)
+		filters.Column += width * c.filters
 	}
 }
 

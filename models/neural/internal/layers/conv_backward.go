@@ -52,10 +52,10 @@ func (b *ConvBatch) findWins(block int, dBest kernel.Matrix) {
 	k.dLogScales = Resized(k.dLogScales, len(b.Scales))
 	clear(k.dLogScales)
 	for f := first; f < min(first+b.blockSize(), b.Features()); f++ {
-		wins, count := k.wins[k.starts[f-first]:], 0
-		for i := range dBest.Rows { // about half are zero, so there is no branch to guess
-			gradient := dBest.Data[i*dBest.Stride+f]
-			if wins[count] = (win{int32(i), gradient}); math.Float32bits(gradient)<<1 != 0 {
+		wins, count, floor := k.wins[k.starts[f-first]:], 0, math.Float32bits(b.floors[f])
+		for i := range dBest.Rows { // about half are zero or at the floor, so there is no branch to guess
+			gradient, best := dBest.Data[i*dBest.Stride+f], b.Best.Data[i*b.Best.Stride+f]
+			if wins[count] = (win{int32(i), gradient}); min(math.Float32bits(gradient)<<1, math.Float32bits(best)^floor) != 0 {
 				count++
 			}
 		}

@@ -54,16 +54,18 @@ func (b *ConvBatch) Projection(symbol int32) []float32 { return b.table.Row(int(
 // Forward sets Best.
 func (b *ConvBatch) Forward(team *parallel.Team) {
 	b.Conv.Symbols.Gather(team, &b.x, b.Numbering.Symbols)
-	b.Taps.Forward(team, &b.table, b.x)
+	b.table.Resize(b.x.Rows, b.ProjectionSize())
+	product(team, b.table, b.x, b.projector(), nil)
 	b.Best.Resize(len(b.starts)-1, b.Features())
 	b.projections, b.winners = Resized(b.projections, len(b.slots)), Resized(b.winners, len(b.Best.Data))
 	team.Ranges(b.Best.Rows, func(_, first, last int) {
+		from, to := b.starts[first], b.starts[last]
+		for place := from; place < to; place++ {
+			b.projections[place] = b.table.Row(int(b.slots[place]))
+		}
 		for i := first; i < last; i++ {
 			start, end := b.Places(i)
-			for place := start; place < end; place++ {
-				b.projections[place] = b.table.Row(int(b.slots[place]))
-			}
-			b.Pool(b.Best.Row(i), b.winners[i*b.Best.Stride:], b.projections[start:end], b.Scales[start:end])
+			b.Pool(b.Best.Row(i), b.winners[i*b.Best.Stride:][:b.Best.Cols], b.projections[start:to], b.Scales[start:end])
 		}
 	})
 }

@@ -13,12 +13,12 @@ type Dense struct {
 	Bias    *Tensor // nil for none
 	MaxNorm float32 // if set, each step shrinks longer rows of W to this length
 
-	forward, backward kernel.Packed // Wᵀ and W; the latter only once a backward pass needs it
+	forward kernel.Packed // Wᵀ
 
-	input     kernel.Packed
-	gradients []kernel.Matrix // by worker: one panel of rows
-	biasRow   kernel.Matrix
-	everyRow  []kernel.Term
+	backward, input kernel.Packed   // W and the inputs, during a backward pass
+	gradients       []kernel.Matrix // by worker: one panel of rows
+	biasRow         kernel.Matrix
+	everyRow        []kernel.Term
 }
 
 // NewDense declares a layer with a bias.
@@ -35,10 +35,7 @@ func (d *Dense) Pack() {
 }
 
 func (d *Dense) repack(panel int) {
-	rows := d.W.Slice(panel*kernel.Panel, (panel+1)*kernel.Panel)
-	if d.forward.SetPanel(panel, rows); d.backward.Panels() > 0 {
-		d.backward.SetRows(panel*kernel.Panel, rows)
-	}
+	d.forward.SetPanel(panel, d.W.Slice(panel*kernel.Panel, (panel+1)*kernel.Panel))
 }
 
 func (d *Dense) bias() []float32 {
@@ -71,20 +68,27 @@ func product(team *parallel.Team, c, a kernel.Matrix, b kernel.Packed, bias []fl
 		})
 		return
 	}
-	team.Ranges(b.Panels(), func(_, start, end int) {
-		bias := bias
+	parts := min(2*team.Size(), b.Panels()) // few, since each may round a
+	team.Each(parts, func(_, i int) {
+		start, end, bias := i*b.Panels()/parts, (i+1)*b.Panels()/parts, bias
 		if bias != nil {
 			bias = bias[start*kernel.Panel:]
 		}
-		kernel.Mul(c.Columns(start*kernel.Panel, end*kernel.Panel), a, b.Slice(start, end), bias)
+		kernel.Mul(c.Columns(b.Width(start*kernel.Panel), b.Width(end*kernel.Panel)), a, b.Slice(start, end), bias)
 	})
 }
 
 // Backward sets dIn from dOut, and then updates the layer.
 func (d *Dense) Backward(team *parallel.Team, o Optimiser, dIn *kernel.Matrix, dOut, in kernel.Matrix) {
 	dIn.Resize(dOut.Rows, d.W.Cols)
-	product(team, *dIn, dOut, d.unflipped(), nil)
-	d.hold(team, in)
+	team.Each(2, func(_, i int) {
+		if i == 0 {
+			d.backward.Set(d.W.Matrix)
+		} else {
+			d.hold(team, in)
+		}
+	})
+	product(team, *dIn, dOut, d.backward, nil)
 	team.Each(d.forward.Panels()+1, func(worker, j int) {
 		if j < d.forward.Panels() {
 			d.learn(o, worker, j, dOut)
@@ -94,19 +98,9 @@ func (d *Dense) Backward(team *parallel.Team, o Optimiser, dIn *kernel.Matrix, d
 	})
 }
 
-// unflipped returns W as a right-hand factor.
-func (d *Dense) unflipped() kernel.Packed {
-	if d.backward.Panels() == 0 {
-		d.backward.Resize(d.W.Rows, d.W.Cols)
-		d.backward.SetRows(0, d.W.Matrix)
-	}
-	return d.backward
-}
-
 // hold keeps the inputs for learn.
 func (d *Dense) hold(team *parallel.Team, in kernel.Matrix) {
-	d.input.Resize(in.Rows, in.Cols)
-	d.input.SetRows(0, in)
+	d.input.Set(in)
 	d.gradients = ByWorker(d.gradients, team)
 }
 

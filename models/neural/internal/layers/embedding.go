@@ -33,14 +33,16 @@ func (e *Embedding) Copy(dst []float32, symbol int32) {
 // Gather makes x the symbols' vectors.
 func (e *Embedding) Gather(team *parallel.Team, x *kernel.Matrix, symbols []int32) {
 	x.Resize(len(symbols), e.Cols)
-	team.Ranges(len(symbols), func(_, start, end int) {
-		for i := start; i < end; i++ {
-			if next := int(symbols[min(i+1, end-1)]); next != Nothing && next < e.Rows {
-				kernel.Prefetch(e.Row(next))
-			}
-			e.Copy(x.Row(i), symbols[i])
+	team.Ranges(len(symbols), func(_, start, end int) { e.copyAll(x.Slice(start, end), symbols[start:end]) })
+}
+
+func (e *Embedding) copyAll(x kernel.Matrix, symbols []int32) {
+	for i, symbol := range symbols {
+		if next := int(symbols[min(i+1, len(symbols)-1)]); next != Nothing && next < e.Rows {
+			kernel.Prefetch(e.Row(next))
 		}
-	})
+		e.Copy(x.Row(i), symbol)
+	}
 }
 
 // Learn updates some distinct symbols. The gradient of each is the rows of m that its sums add up.

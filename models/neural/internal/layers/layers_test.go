@@ -108,11 +108,12 @@ func TestConvFollowsItsDefinition(t *testing.T) {
 	for _, c := range []struct {
 		widths  []int
 		filters int
-	}{{[]int{1}, 3}, {[]int{3}, 17}, {[]int{2, 5, 4}, 9}} {
+		floor   float32
+	}{{[]int{1}, 3, -math.MaxFloat32}, {[]int{3}, 17, -math.MaxFloat32}, {[]int{2, 5, 4}, 9, 0}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			var w layers.Weights
 			symbols := &layers.Embedding{Tensor: w.Declare("symbols", trained, dim), Frozen: nettest.Noise(3, 2*dim)}
-			b, team := layers.ConvBatch{Conv: layers.NewConv(&w, "conv", symbols, c.widths, c.filters)}, newTeam(t)
+			b, team := layers.ConvBatch{Conv: layers.NewConv(&w, "conv", symbols, c.widths, c.filters, c.floor)}, newTeam(t)
 			start(&w)
 			places := len(slices.Concat(sequences...)) + 2*b.Margin*len(sequences)
 			logScales, dBest := noise(4, 1, places), noise(5, len(sequences), b.Features())
@@ -139,7 +140,7 @@ func TestConvFollowsItsDefinition(t *testing.T) {
 					xs = append(xs, vectors[symbol+1])
 				}
 				first, _ := b.Places(i)
-				want = append(want, book.Conv("conv", c.widths, xs, func(middle int) float64 { return float64(b.Scales[first+b.Margin+middle]) }))
+				want = append(want, book.Conv("conv", c.widths, float64(c.floor), xs, func(middle int) float64 { return float64(b.Scales[first+b.Margin+middle]) }))
 			}
 			requireRows(t, want, b.Best)
 
@@ -228,12 +229,6 @@ func TestDropoutKeepsTheMeanAndRepeatsItself(t *testing.T) {
 			assert.InDelta(t, 1, floats.Dot(m, other)/width, 0.1, "other seeds and rows are independent")
 		}
 	}
-}
-
-func TestRectifyPassesOnlyWhereSignsArePositive(t *testing.T) {
-	got := make([]float32, 5)
-	layers.Rectify(got, []float32{1, -2, 3, 4, 5}, []float32{1e-30, 7, 0, float32(math.Copysign(0, -1)), -1})
-	assert.Equal(t, []float32{1, -2, 0, 0, 0}, got)
 }
 
 func TestSparseAdadeltaEqualsTheDenseOne(t *testing.T) {

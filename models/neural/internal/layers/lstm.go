@@ -91,20 +91,21 @@ func (l *LSTM) sweep(s *Sweep, t *tape, direction int, out kernel.Matrix, lanes 
 	}
 	s.drive.Resize(len(lanes), 4*l.units)
 	clear(s.drive.Data)
+	own := func(row int) []float32 { return input(row)[direction*4*l.units:] }
 	for step := range lanes.steps() {
 		if lanes = lanes.reaching(step); step > 0 {
 			kernel.Mul(s.drive, s.hidden.Slice(0, len(lanes)), l.recurrent[direction].forward.Turned(step), nil)
 		}
 		for i, lane := range lanes {
-			row := lane.at(direction, step)
-			in, gates, squashed := input(row)[direction*4*l.units:], s.drive.Row(i), s.squashed.Row(i)
+			row, next := lane.at(direction, step), lanes[min(i+1, len(lanes)-1)].at(direction, step)
+			in, gates, squashed, hidden := own(row), s.drive.Row(i), s.squashed.Row(i), out.Row(row)[direction*l.units:][:l.units]
 			if t != nil {
 				copy(t.hiddenBefore.Row(row), s.hidden.Row(i))
 				copy(t.memoryBefore.Row(row), s.memory.Row(i))
 				gates, squashed = in, t.squashed.Row(row)
 			}
-			kernel.LSTM(gates, in, s.drive.Row(i), s.memory.Row(i), s.memory.Row(i), squashed, s.hidden.Row(i))
-			copy(out.Row(row)[direction*l.units:], s.hidden.Row(i))
+			kernel.LSTM(gates, in, s.drive.Row(i), s.memory.Row(i), s.memory.Row(i), squashed, hidden, own(next))
+			copy(s.hidden.Row(i), hidden)
 		}
 	}
 }
@@ -153,7 +154,8 @@ func (b *LSTMBatch) Backward(team *parallel.Team, o Optimiser, dIn *kernel.Matri
 
 // unwind runs one direction backwards, and leaves the gradient of the gates' inputs in their place.
 func (b *LSTMBatch) unwind(direction int, dOut kernel.Matrix) {
-	s, t, n := &b.sweeps[direction], &b.tapes[direction], b.units
+	s, t, n, recurrent := &b.sweeps[direction], &b.tapes[direction], b.units, b.recurrent[direction]
+	recurrent.backward.Set(recurrent.W.Matrix)
 	dHidden, dMemory, dGates := s.hidden, s.memory, &s.drive
 	clear(dHidden.Data)
 	clear(dMemory.Data)
@@ -167,7 +169,7 @@ func (b *LSTMBatch) unwind(direction int, dOut kernel.Matrix) {
 			copy(dGates.Row(i), gates)
 		}
 		if step > 0 {
-			kernel.Mul(dHidden, *dGates, b.recurrent[direction].unflipped().Turned(step), nil)
+			kernel.Mul(dHidden, *dGates, recurrent.backward.Turned(step), nil)
 		}
 	}
 }

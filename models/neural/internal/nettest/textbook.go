@@ -12,6 +12,10 @@ import (
 // Rounding is how far a small network's float32 output may lie from the textbook's.
 const Rounding = 2e-5
 
+// Large is a size at which some processors round a layer's products to 16 bits. Its outputs and
+// gradients may then be off by LargeRounding of their length.
+const Large, LargeRounding = 72, 1e-3
+
 // A Textbook computes layers from their exported weights, one number at a time.
 type Textbook map[string]neural.Tensor
 
@@ -29,8 +33,12 @@ func (b Textbook) Row(name string, i int) []float64 {
 }
 
 func (b Textbook) times(name string, x []float64) (y []float64) {
-	for i := range b[name].Rows {
-		y = append(y, floats.Dot(b.Row(name, i), x))
+	for row := range slices.Chunk(b[name].Values, b[name].Cols) {
+		sum := 0.0
+		for j, w := range row {
+			sum += float64(w) * x[j]
+		}
+		y = append(y, sum)
 	}
 	return y
 }
@@ -43,13 +51,13 @@ func (b Textbook) Dense(name string, x []float64) []float64 {
 }
 
 // Conv returns each filter's best score over the windows that meet a vector of xs, with zeros beyond
-// them. scale is given the middle of a window, as an index into xs.
-func (b Textbook) Conv(name string, widths []int, xs [][]float64, scale func(middle int) float64) (best []float64) {
+// them, or floor if that is greater. scale is given the middle of a window, as an index into xs.
+func (b Textbook) Conv(name string, widths []int, floor float64, xs [][]float64, scale func(middle int) float64) (best []float64) {
 	bias, firstRow := b.Row(name+".bias", 0), 0
 	filters := len(bias) / len(widths)
 	for g, width := range widths {
 		for f := range filters {
-			top := math.Inf(-1)
+			top := floor
 			for start := 1 - width; start < max(len(xs), 2-width); start++ {
 				score := bias[g*filters+f]
 				for tap := max(-start, 0); tap < width && start+tap < len(xs); tap++ {
