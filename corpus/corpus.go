@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/regbayes/regbayes/internal/interner"
 	"github.com/regbayes/regbayes/internal/table"
 )
 
@@ -67,7 +68,7 @@ type Corpus struct {
 	forms      []string
 	formWords  []Word
 	words      []string
-	wordIndex  interner
+	wordIndex  interner.Table
 
 	spellings      func() []string
 	sentenceStarts func() []int32 // like starts
@@ -144,7 +145,7 @@ func (c *Corpus) Words() []string { return c.words }
 
 // Lookup finds a word that is already normalised, as by [Corpus.Normalize].
 func (c *Corpus) Lookup(normalised string) (Word, bool) {
-	id, ok := c.wordIndex.find(normalised)
+	id, ok := c.wordIndex.Find(normalised)
 	return Word(id), ok
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/regbayes/regbayes/internal/interner"
 	"github.com/regbayes/regbayes/internal/suggest"
 	"github.com/regbayes/regbayes/internal/table"
 )
@@ -107,11 +108,11 @@ func trimmed(cells []string) []string {
 func fromTokens(tokens documents, g groups, a *analyzer, o Options) *Corpus {
 	n := len(tokens.texts)
 	c := &Corpus{tokenRows: &tokens, analyzer: a, threads: o.Threads, starts: g.documents, tokenForms: make([]int32, n), tokenWords: make([]Word, n)}
-	var forms interner
+	var forms interner.Table
 	for i, text := range tokens.texts {
-		c.tokenForms[i], _ = forms.add(text)
+		c.tokenForms[i], _ = forms.Add(text)
 	}
-	c.forms = forms.strings()
+	c.forms = forms.Strings()
 	c.findWords()
 	for i, form := range c.tokenForms {
 		c.tokenWords[i] = c.formWords[form]

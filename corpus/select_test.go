@@ -24,19 +24,3 @@ func TestSelectReadsAsASubsetDoes(t *testing.T) {
 	}
 	assert.Equal(t, []string{"d", "document 4"}, []string{got.ID(0), got.Place(0)})
 }
-
-func TestInternerTellsApartStringsOfEveryLength(t *testing.T) {
-	var in interner
-	var all []string
-	for length := range 2 * longestKey {
-		zeros := make([]byte, length)
-		all = append(all, string(zeros))
-		for i := range zeros {
-			all = append(all, string(zeros[:i])+"a"+string(zeros[i+1:]))
-		}
-	}
-	for _, s := range append(all, all...) {
-		in.add(s)
-	}
-	assert.Equal(t, all, in.strings())
-}

@@ -1,11 +1,13 @@
 package corpus
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/regbayes/regbayes/internal/interner"
 	"github.com/regbayes/regbayes/internal/kernel"
 )
 
@@ -29,7 +31,7 @@ func (c *Corpus) tokenize() {
 	for _, s := range shards[1:] {
 		s.renumber(forms)
 	}
-	c.forms = forms.strings()
+	c.forms = forms.Strings()
 	c.findWords()
 
 	c.tokenForms = kernel.Large[int32](int(c.starts[len(c.texts)]))
@@ -53,11 +55,11 @@ func (c *Corpus) findWords() {
 		}
 	})
 	c.formWords = make([]Word, len(c.forms))
-	c.wordIndex.reserve(len(normalised))
-	for form, id := range c.wordIndex.addAll(make([]int32, 0, len(normalised)), normalised) {
+	c.wordIndex.Reserve(len(normalised))
+	for form, id := range c.wordIndex.AddAll(make([]int32, 0, len(normalised)), normalised) {
 		c.formWords[form] = Word(id)
 	}
-	c.words = c.wordIndex.strings()
+	c.words = c.wordIndex.Strings()
 }
 
 // A shard is one thread's documents, as a sequence of numbered chunks.
@@ -65,7 +67,7 @@ type shard struct {
 	sequence []int32 // the chunks of all its documents
 	pieces   []int32 // the forms of each distinct chunk, end to end
 	starts   []int32 // each distinct chunk's first piece, then the number of pieces
-	forms    interner
+	forms    interner.Table
 }
 
 // scan reads texts into a shard, and the number of tokens of each into lengths.
@@ -73,38 +75,38 @@ func scan(a *analyzer, texts []string, lengths []int32) *shard {
 	const bytesPerChunk = 5 // a little less than in most prose
 	bytes := totalBytes(texts)
 	s := &shard{sequence: kernel.Large[int32](int(bytes / bytesPerChunk))[:0], starts: []int32{0}}
-	var seen interner
+	var seen interner.Table
 	distinct := min(int(bytes/bytesPerChunk), int(math.Pow(float64(bytes), 0.7))) // Heaps' law, for tidy prose
-	seen.reserve(distinct * 3 / 2)
-	s.forms.reserve(distinct * 3 / 4)
-	var batch [lookAhead]string
-	var keys [lookAhead]key
+	seen.Reserve(distinct * 3 / 2)
+	s.forms.Reserve(distinct * 3 / 4)
+	var batch [interner.LookAhead]string
+	var keys [interner.LookAhead]interner.Key
 	var unnumbered []string // the latest pieces
 	for d, text := range texts {
 		first := len(s.sequence)
 		for text != "" {
 			n := 0
-			for ; n < lookAhead; n++ {
+			for ; n < interner.LookAhead; n++ {
 				start, end := nextChunk(text)
-				if batch[n], keys[n], text = text[start:end], keyOf(text[start:], end-start), text[end:]; start == end {
+				if batch[n], keys[n], text = text[start:end], interner.KeyOf(text[start:], end-start), text[end:]; start == end {
 					break
 				}
 			}
-			seen.warm(keys[:n])
+			seen.Warm(keys[:n])
 			for i, chunk := range batch[:n] {
-				id, isNew := seen.addKeyed(chunk, keys[i])
+				id, isNew := seen.AddKeyed(chunk, keys[i])
 				if s.sequence = append(s.sequence, id); isNew {
 					unnumbered = a.split(unnumbered, chunk)
 					s.starts = append(s.starts, int32(len(s.pieces)+len(unnumbered)))
 				}
 			}
-			if len(unnumbered) >= lookAhead {
-				s.pieces, unnumbered = s.forms.addAll(s.pieces, unnumbered), unnumbered[:0]
+			if len(unnumbered) >= interner.LookAhead {
+				s.pieces, unnumbered = s.forms.AddAll(s.pieces, unnumbered), unnumbered[:0]
 			}
 		}
 		lengths[d] = s.count(s.sequence[first:])
 	}
-	s.pieces = s.forms.addAll(s.pieces, unnumbered)
+	s.pieces = s.forms.AddAll(s.pieces, unnumbered)
 	return s
 }
 
@@ -134,13 +136,13 @@ func (s *shard) spell(forms []int32) {
 }
 
 // renumber moves the shard's forms into the corpus's.
-func (s *shard) renumber(forms *interner) {
-	own := s.forms.strings()
-	ids := forms.addAll(make([]int32, 0, len(own)), own)
+func (s *shard) renumber(forms *interner.Table) {
+	own := s.forms.Strings()
+	ids := forms.AddAll(make([]int32, 0, len(own)), own)
 	for i, form := range s.pieces {
 		s.pieces[i] = ids[form]
 	}
-	s.forms = interner{}
+	s.forms = interner.Table{}
 }
 
 // nextChunk returns the bounds of the first of strings.Fields, or the text's end twice.
@@ -150,7 +152,7 @@ func nextChunk(text string) (start, end int) {
 	}
 	for end < len(text) {
 		if len(text)-end >= 8 { // skip printable ASCII, eight bytes at a time
-			v := eightBytes(text[end:])
+			v := binary.LittleEndian.Uint64([]byte(text[end : end+8]))
 			others := (v - 0x2121212121212121 | v) & 0x8080808080808080
 			if others == 0 {
 				end += 8

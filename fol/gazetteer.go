@@ -1,6 +1,7 @@
 package fol
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -33,11 +34,14 @@ func newGazetteer(entries []string) *gazetteer {
 	g := &gazetteer{entries: entries, others: map[reading]*phrases{}}
 	g.plain = sync.OnceValue(func() *phrases {
 		p := newPhrases(len(entries))
+		var tokens []string
 		for i, entry := range entries {
-			if strings.ContainsFunc(entry, func(r rune) bool { return r != ' ' && (r|0x20 < 'a' || r|0x20 > 'z') }) {
+			tokens = slices.AppendSeq(tokens[:0], strings.FieldsSeq(strings.ToLower(entry)))
+			if strings.ContainsFunc(entry, func(r rune) bool { return r != ' ' && (r|0x20 < 'a' || r|0x20 > 'z') }) ||
+				slices.Contains(tokens, "cannot") { // the one such word that is two tokens
 				p.left = append(p.left, int32(i))
 			} else {
-				p.add(int32(i), strings.Fields(strings.ToLower(entry)))
+				p.add(int32(i), tokens)
 			}
 		}
 		return p

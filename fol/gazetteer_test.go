@@ -12,7 +12,7 @@ import (
 )
 
 func TestAGazetteerFindsWhatItsEntriesFindAlone(t *testing.T) {
-	word := rapid.SampledFrom([]string{"new", "New", "YORK", "york", "yorks", "Iğdır", "IS", "U.S.", "café", "ne*", "a-b", ",", "ﬁn", "fin"})
+	word := rapid.SampledFrom([]string{"new", "New", "YORK", "york", "yorks", "Iğdır", "IS", "U.S.", "café", "ne*", "a-b", ",", "ﬁn", "fin", "Cannot", "can", "not"})
 	phrases := func(mostWords int) *rapid.Generator[[]string] {
 		return rapid.SliceOfN(rapid.Map(rapid.SliceOfN(word, 1, mostWords), func(w []string) string { return strings.Join(w, " ") }), 1, 12)
 	}
