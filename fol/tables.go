@@ -1,5 +1,7 @@
 package fol
 
+import "math"
+
 // readInputs computes the observed parts of a formula into e.inputs.
 func (c *compiler) readInputs(e *env) []float64 {
 	e.inputs = e.inputs[:0]
@@ -12,6 +14,7 @@ func (c *compiler) readInputs(e *env) []float64 {
 // tabulate scores every choice of merged outcomes for e.sites, the last site's changing fastest.
 func (p *plan) tabulate(value numberFunc, e *env) (scores []float64) {
 	e.outcomes = append(e.outcomes[:0], make([]int, len(e.sites))...)
+	scores = make([]float64, 0, int(math.Pow(float64(len(p.merge.Classes)), float64(len(e.sites)))))
 	var choose func(site int)
 	choose = func(site int) {
 		if site == len(e.sites) {

@@ -1,14 +1,23 @@
 package posterior
 
 import (
+	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/regbayes/regbayes/internal/parallel"
 )
 
-// maxPairedOutcomes bounds the table of pairs at 8 MB.
-const maxPairedOutcomes = 1024
+const (
+	// maxPairedOutcomes bounds the table of pairs at 8 MB.
+	maxPairedOutcomes = 1024
+	// manyOutcomes make a product of matrices worth setting up for one factor.
+	manyOutcomes = 1024
+)
 
 // covariance adds up the covariance of a group's terms over its factors, in
 // whichever of three forms is cheapest:
@@ -66,6 +75,10 @@ func (c *covariance) addFactor(q []float64, weight float64) {
 	for t, term := range c.terms {
 		c.centre[t] = expectation(q, term.Values)
 	}
+	if len(q) >= manyOutcomes && len(c.terms) > 0 {
+		c.addInStrips(q, weight)
+		return
+	}
 	for k := range q {
 		if q[k] == 0 {
 			continue
@@ -74,6 +87,32 @@ func (c *covariance) addFactor(q []float64, weight float64) {
 			c.deviation[t] = term.Values[k] - c.centre[t]
 		}
 		addOuter(c.total, c.deviation, weight*q[k], 0)
+	}
+}
+
+// addInStrips is the centred form as products of matrices, for outcomes as many as posterior draws.
+func (c *covariance) addInStrips(q []float64, weight float64) {
+	const width, stripsPerBlock = 128, 32
+	n := len(c.terms)
+	for _, part := range parallel.Blocks(len(q), width*stripsPerBlock, func(start, end int) []float64 {
+		total, roots, strip := make([]float64, n*n), make([]float64, width), make([]float64, n*width)
+		for ; start < end; start += width {
+			roots = roots[:min(width, end-start)]
+			for k := range roots {
+				roots[k] = math.Sqrt(q[start+k])
+			}
+			for t, term := range c.terms {
+				row, values, centre := strip[t*width:][:len(roots)], term.Values[start:][:len(roots)], c.centre[t]
+				for k, root := range roots {
+					row[k] = root * (values[k] - centre)
+				}
+			}
+			blas64.Syrk(blas.NoTrans, weight, blas64.General{Rows: n, Cols: len(roots), Stride: width, Data: strip},
+				1, blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: n, Data: total})
+		}
+		return total
+	}) {
+		floats.Add(c.total, part)
 	}
 }
 

@@ -8,13 +8,18 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// RuleMoments centres each factor's sum, which makes it the reference for the raw form.
+// RuleMoments centres each factor's sum, which makes it the reference for the other forms.
 func TestManyOutcomesKeepTheirVariances(t *testing.T) {
-	const rows, outcomes = 300, 80
+	testVariances(t, 300, 80)   // raw
+	testVariances(t, 2, 10_001) // in strips
+	testVariances(t, 3000, 80)  // in blocks
+}
+
+func testVariances(t *testing.T, rows, outcomes int) {
 	random := rand.New(rand.NewPCG(1, 1))
 	g := Group{Outcomes: outcomes, Terms: []Term{{0, make([]float64, outcomes)}, {1, make([]float64, outcomes)}}}
 	for range rows * outcomes {
-		g.P = append(g.P, random.Float64()/outcomes)
+		g.P = append(g.P, random.Float64()/float64(outcomes))
 	}
 	for k := range outcomes {
 		g.Terms[0].Values[k], g.Terms[1].Values[k] = random.Float64(), float64(k%2)

@@ -17,10 +17,14 @@ var powersOfFive = func() (powers [28]uint64) {
 // parseDecimal gives what strconv.ParseFloat does for a numeral such as -0.0123 or 1.23e-05, in a third
 // of the time, and declines any other spelling. Reading a table of probabilities is mostly this.
 func parseDecimal(s string) (x float64, ok bool) {
-	negative := s != "" && s[0] == '-'
-	if negative {
-		s = s[1:]
+	if s == "" {
+		return 0, false
 	}
+	negative := 0 // a number, as a branch on the sign of draws would be a guess
+	if s[0] == '-' {
+		negative = 1
+	}
+	s = s[negative:]
 	digits, rest := appendDigits(0, s)
 	if len(rest) == len(s) {
 		return 0, false
@@ -45,10 +49,7 @@ func parseDecimal(s string) (x float64, ok bool) {
 	if digits != 0 {
 		x = overPowerOfTen(digits, places)
 	}
-	if negative {
-		x = -x
-	}
-	return x, true
+	return math.Float64frombits(math.Float64bits(x) | uint64(negative)<<63), true
 }
 
 // appendDigits reads digits onto n, and stops before one that could overflow it.

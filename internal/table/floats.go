@@ -38,7 +38,7 @@ func parseFloats(columns [][]string, rowStride, columnStride int) (values []floa
 	defer team.Close()
 
 	// A row's cells lie together in the file's text: whole columns would miss the cache on each cell.
-	const blockRows = 16
+	const blockRows = 8
 	team.Ranges(rows, func(_, start, end int) {
 		for ; start < end; start += blockRows {
 			for c, cells := range columns {
