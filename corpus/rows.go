@@ -29,6 +29,9 @@ type Rows struct {
 	Sequence string
 	// Document groups consecutive sentences likewise. By default each sentence is a document.
 	Document string
+	// Wordless leaves the documents empty, which saves splitting a text that nothing will search.
+	// It does not apply to a Sequence.
+	Wordless bool
 }
 
 // FromRows makes a corpus with a document for each row or, given a Sequence column, a token for
@@ -50,7 +53,7 @@ func FromRows(rows Rows, o Options) (*Corpus, error) {
 		docs.numeric = rows.Numeric
 	}
 	text := table.Index(rows.Columns, cmp.Or(o.TextColumn, "text"))
-	if text >= 0 {
+	if text >= 0 && (!rows.Wordless || rows.Sequence != "") {
 		docs.texts, docs.roles.Text = trimmed(docs.cells[text]), rows.Columns[text]
 	} else {
 		docs.texts = make([]string, rows.Len)

@@ -105,7 +105,7 @@ func TestOutlineFollowsDefinitionsAndTheMajority(t *testing.T) {
 		rule b: means("a", "ham")
 		rule broken: nothing(1)`)
 	require.NoError(t, err)
-	assert.Equal(t, Outline{Unknown: UnknownLabels, Outcomes: []string{"1", "ham", "spam"}, Columns: []string{"age"}, Words: []string{"a", "b", "x"}}, rules.Outline())
+	assert.Equal(t, Outline{Unknown: UnknownLabels, Outcomes: []string{"1", "ham", "spam"}, Columns: []string{"age"}, Words: []string{"a", "b", "x"}, Tokens: true}, rules.Outline())
 }
 
 func TestSyntaxErrorsLeaveTheOtherRulesWithoutEchoes(t *testing.T) {

@@ -26,6 +26,7 @@ type Outline struct {
 	Columns    []string
 	Words      []string   // words, phrases and wildcards
 	Lists      [][]string // more of them, from each file(...), as they were read
+	Tokens     bool       // some rule may look at a document's tokens
 	Near       bool       // some rule calls near(i, j)
 	ValidTags  bool       // some rule calls valid_tags()
 }
@@ -79,6 +80,8 @@ func (o *Outline) include(n *node) bool {
 			}
 		}
 	}
+	o.Tokens = o.Tokens || n.op == opRegistered || n.isQuantifier() && n.variable.sort != documentSort ||
+		n.op == opCall && !slices.Contains([]string{"label", "column", "avg"}, n.text)
 	switch {
 	case n.isDraw():
 		o.Parameters = append(o.Parameters, n.text)

@@ -311,7 +311,7 @@ func (m *meanField) pace(pacers []Pacer) (onTarget bool) {
 	if len(pacers) == 0 {
 		return true
 	}
-	scores, variances := make([]float64, len(m.features)), make([]float64, len(m.features))
+	variances := make([]float64, len(m.features))
 	for _, r := range m.runs {
 		m.measure(r)
 		_, q := m.rows(r)
@@ -326,7 +326,7 @@ func (m *meanField) pace(pacers []Pacer) (onTarget bool) {
 			}
 		}
 	}
-	m.cashIn(scores)
+	scores := m.cashIn()
 	m.publishAll()
 	m.addScores(scores)
 	m.eachTerm(func(rule int, site int32, term []float64) { variances[rule] += varianceOf(term, m.row(m.Q, site)) })

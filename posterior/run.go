@@ -116,7 +116,7 @@ func (s *solver) measureAll() (scores []float64) {
 				s.spread(r)
 			}
 		}
-		return sums{part.kl, s.cashIn(make([]float64, len(scores)))}
+		return sums{part.kl, s.cashIn()}
 	}) {
 		s.KL += part.kl
 		floats.Add(scores, part.scores)
@@ -129,7 +129,7 @@ func (s *solver) measureAll() (scores []float64) {
 func (s *solver) measure(r run) (kl float64) {
 	p, q := s.rows(r)
 	if r.len() == 1 {
-		floats.Add(s.mass(s.unary[r.start]), q)
+		s.count(s.unary[r.start], q)
 		return s.divergence(q, q, p, r.start)
 	}
 	c := &s.chain
@@ -137,7 +137,7 @@ func (s *solver) measure(r run) (kl float64) {
 	kl = -c.marginals(q)
 	for t := range r.len() {
 		site := r.start + int32(t)
-		floats.Add(s.mass(s.unary[site]), c.at(q, t))
+		s.count(s.unary[site], c.at(q, t))
 		if kl += s.divergence(c.at(q, t), c.at(c.weights, t), c.at(p, t), site); t == 0 {
 			continue
 		}

@@ -187,7 +187,7 @@ func (s *solver) independentScores(rows []float64, field *Field) []float64 {
 	for _, part := range inBlocks(s, s.sites(), func(s *solver, start, end int) []float64 {
 		for site := int32(start); site < int32(end); site++ {
 			row := s.row(rows, site)
-			floats.Add(s.mass(s.unary[site]), row)
+			s.count(s.unary[site], row)
 			if s.tied(site) {
 				mass := s.mass(s.steps[site])
 				for k, previous := range s.row(rows, site-1) {
@@ -195,7 +195,7 @@ func (s *solver) independentScores(rows []float64, field *Field) []float64 {
 				}
 			}
 		}
-		return s.cashIn(make([]float64, len(scores)))
+		return s.cashIn()
 	}) {
 		floats.Add(scores, part)
 	}

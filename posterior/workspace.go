@@ -15,6 +15,12 @@ type workspace struct {
 	chain  chain
 	score  []float64 // room for one row
 
+	tally
+}
+
+// A tally adds up the rules' expected scores.
+type tally struct {
+	scores  []float64             // by rule
 	masses  map[*tariff][]float64 // the probability on each outcome, summed over those counted so far
 	counted []*tariff             // the keys of masses, in order
 }
@@ -38,27 +44,45 @@ func (s *solver) eachRun(runs []run, work func(s *solver, i int, r run)) {
 	})
 }
 
-// mass returns the count of a tariff's outcomes, to be added to.
-func (w *workspace) mass(t *tariff) []float64 {
-	mass, ok := w.masses[t]
+// count adds an unknown's probabilities to the tally. Under many terms it pays to pool them first.
+func (s *solver) count(t *tariff, q []float64) {
+	const few = 4
+	if len(t.terms) > few {
+		floats.Add(s.mass(t), q)
+	} else {
+		s.addTerms(t, q)
+	}
+}
+
+func (s *solver) addTerms(t *tariff, mass []float64) {
+	if s.scores == nil {
+		s.scores = make([]float64, len(s.features))
+	}
+	for _, term := range t.terms {
+		s.scores[term.Rule] += floats.Dot(mass, term.Values)
+	}
+}
+
+// mass returns the pool of a tariff's outcomes, to be added to.
+func (c *tally) mass(t *tariff) []float64 {
+	mass, ok := c.masses[t]
 	if !ok {
-		if w.masses == nil {
-			w.masses = map[*tariff][]float64{}
+		if c.masses == nil {
+			c.masses = map[*tariff][]float64{}
 		}
 		mass = make([]float64, len(t.score))
-		w.masses[t], w.counted = mass, append(w.counted, t)
+		c.masses[t], c.counted = mass, append(c.counted, t)
 	}
 	return mass
 }
 
-// cashIn adds each rule's score on the mass counted so far, and starts the count again.
-func (w *workspace) cashIn(scores []float64) []float64 {
-	for _, t := range w.counted {
-		mass := w.masses[t]
-		for _, term := range t.terms {
-			scores[term.Rule] += floats.Dot(mass, term.Values)
-		}
-		clear(mass)
+// cashIn returns each rule's score on what has been counted, and starts the count again.
+func (s *solver) cashIn() (scores []float64) {
+	for _, t := range s.counted {
+		s.addTerms(t, s.masses[t])
+	}
+	if scores, s.tally = s.scores, (tally{}); scores == nil {
+		scores = make([]float64, len(s.features))
 	}
 	return scores
 }

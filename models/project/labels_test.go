@@ -54,3 +54,13 @@ func TestWordsNeedATextColumn(t *testing.T) {
 	_, err := project.Apply(t.Context(), in, parse(t, `rule r: forall d: has(d, "refund") -> label(d) = "a" hard`), project.Config{})
 	require.ErrorContains(t, err, "--text-column")
 }
+
+func TestEveryKindOfRuleSeesTheText(t *testing.T) {
+	in := project.Input{Classes: []string{"a", "b"}, P: []float64{0.4, 0.6}, Rows: corpus.Rows{Columns: []string{"text"}, Cells: [][]string{{"a refund"}}}}
+	long := func(docs *corpus.Corpus, _ ...int) float64 { return float64(len(docs.Tokens())) / 2 }
+	for _, guard := range []string{`has(d, "refund")`, `(exists i in d: i.text != "")`, `d.text matches "refund"`, `long(d)`} {
+		r, err := project.Apply(t.Context(), in, parse(t, `rule r: forall d: `+guard+` -> label(d) = "a" hard`).With("long", long), project.Config{})
+		require.NoError(t, err, guard)
+		require.Equal(t, []float64{1, 0}, r.Q, guard)
+	}
+}

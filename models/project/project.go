@@ -86,6 +86,7 @@ type history struct {
 }
 
 func (h *history) apply(ctx context.Context, in Input, rules *fol.Rules, outline fol.Outline, cfg Config) (*Result, error) {
+	in.Wordless = !outline.Tokens
 	m, err := h.newModel(in, outline, cfg)
 	if err != nil {
 		return nil, err
