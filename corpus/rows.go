@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/regbayes/regbayes/internal/interner"
+	"github.com/regbayes/regbayes/internal/parallel"
 	"github.com/regbayes/regbayes/internal/suggest"
 	"github.com/regbayes/regbayes/internal/table"
 )
@@ -97,7 +98,7 @@ func (rows Rows) check(o Options) error {
 
 // trimmed returns cells without the white space around them, copying only if there is any.
 func trimmed(cells []string) []string {
-	if !slices.ContainsFunc(cells, func(cell string) bool { return len(strings.TrimSpace(cell)) != len(cell) }) {
+	if !parallel.Any(len(cells), func(i int) bool { return len(strings.TrimSpace(cells[i])) != len(cells[i]) }) {
 		return cells
 	}
 	cells = slices.Clone(cells)

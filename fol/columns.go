@@ -88,7 +88,7 @@ func (c *column) index() {
 	for row, v := range c.valueOf {
 		c.distinct[v] = c.cells[row]
 	}
-	parallel.For(len(c.distinct), 4096, func(start, end int) {
+	parallel.For(len(c.distinct), parallel.Light, func(start, end int) {
 		for v := start; v < end; v++ {
 			c.keys[v] = cellKeys(c.distinct[v])
 		}
@@ -140,13 +140,20 @@ func (w *world) presentKeys(c *column, use place) [][]string {
 // numbers reads the column as numbers, with NaN for a missing one.
 func (c *column) numbers(use place) []float64 {
 	if c.numeric == nil {
-		cells := slices.Clone(c.numerals(c.name))
-		for row, cell := range cells {
-			if cell != "" && '0' <= cell[0] && cell[0] <= '9' {
-				continue
+		cells := c.numerals(c.name)
+		respelt := func(row int) (string, bool) {
+			if cell := cells[row]; cell != "" && '0' <= cell[0] && cell[0] <= '9' {
+				return "", false
 			}
-			if number, ok := numberWords[strings.ToLower(strings.TrimSpace(cell))]; ok {
-				cells[row] = number
+			number, ok := numberWords[strings.ToLower(strings.TrimSpace(cells[row]))]
+			return number, ok
+		}
+		if parallel.Any(len(cells), func(row int) bool { _, ok := respelt(row); return ok }) {
+			cells = slices.Clone(cells)
+			for row := range cells {
+				if number, ok := respelt(row); ok {
+					cells[row] = number
+				}
 			}
 		}
 		numbers, bad := table.ParseNumbers(cells)

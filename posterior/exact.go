@@ -105,16 +105,7 @@ type batch struct {
 func (s *solver) solveFactors(ctx context.Context, rules []int, constraints []dual.Constraint) (dual.Result, error) {
 	batches, groups := s.batches(rules)
 	for i, b := range batches {
-		g := &groups[i]
-		g.P = kernel.Aligned[float64](len(b.runs) * g.Outcomes)
-		s.eachRun(b.runs, func(s *solver, factor int, r run) {
-			_, q := s.rows(r)
-			merged := g.row(factor)
-			clear(merged) // a fresh page that is read before it is written faults twice
-			for k, m := range b.outcomeOf {
-				merged[m] += q[k]
-			}
-		})
+		groups[i].P = s.mergedRows(b, groups[i].Outcomes)
 	}
 	projection, err := Project(ctx, groups, constraints, dual.Settings{Start: headStart(ctx, groups, constraints), Tolerance: tableTolerance})
 	if projection == nil {
@@ -145,6 +136,25 @@ func (s *solver) solveFactors(ctx context.Context, rules []int, constraints []du
 		})
 	}
 	return projection.Result, err
+}
+
+// mergedRows returns a batch's q over its merged outcomes. It is a part of Q, if that needs no change.
+func (s *solver) mergedRows(b *batch, outcomes int) []float64 {
+	all := run{b.runs[0].start, b.runs[len(b.runs)-1].end}
+	if s.joint(all) == nil && outcomes == s.Outcomes && all.len() == len(b.runs) {
+		_, q := s.rows(all)
+		return q
+	}
+	rows := kernel.Aligned[float64](len(b.runs) * outcomes)
+	s.eachRun(b.runs, func(s *solver, factor int, r run) {
+		_, q := s.rows(r)
+		merged := rows[factor*outcomes:][:outcomes]
+		clear(merged) // a fresh page that is read before it is written faults twice
+		for k, m := range b.outcomeOf {
+			merged[m] += q[k]
+		}
+	})
+	return rows
 }
 
 // headStart returns the multipliers for a sample of the factors, which spares a large table most of

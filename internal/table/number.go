@@ -3,12 +3,15 @@ package table
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"github.com/regbayes/regbayes/internal/parallel"
 )
 
 // ParseNumber reads a finite number as people type it: " 0.8", "0,8", "80%", "1e3", "−2", "1,234.5",
@@ -22,17 +25,24 @@ func ParseNumber(cell string) (float64, bool) {
 // ParseNumbers reads a column, whose other cells may settle the decimal mark of "1,234" and "1.234".
 // A blank cell gives NaN. Bad is the first cell that is not a number or stays ambiguous, or -1.
 func ParseNumbers(cells []string) (values []float64, bad int) {
-	values, bad = make([]float64, len(cells)), -1
+	values = make([]float64, len(cells))
 	mark := sync.OnceValue(func() Mark { return MarkOf(cells) })
-	for i, cell := range cells {
-		point, comma := readings(cell)
-		if point.ok && comma.ok && point.value != comma.value {
-			point.ok, comma.ok = mark() != commaMark, mark() != pointMark
+	bad = slices.Min(parallel.Blocks(len(cells), parallel.Light, func(start, end int) int {
+		bad := len(cells)
+		for i := start; i < end; i++ {
+			point, comma := readings(cells[i])
+			if point.ok && comma.ok && point.value != comma.value {
+				point.ok, comma.ok = mark() != commaMark, mark() != pointMark
+			}
+			var ok bool
+			if values[i], ok = choose(point, comma); !ok && !isBlank(cells[i]) {
+				bad = min(bad, i)
+			}
 		}
-		var ok bool
-		if values[i], ok = choose(point, comma); !ok && bad < 0 && !isBlank(cell) {
-			bad = i
-		}
+		return bad
+	}))
+	if bad == len(cells) {
+		return values, -1
 	}
 	return values, bad
 }

@@ -38,20 +38,20 @@ func (m *model) checkShape() error {
 	return nil
 }
 
-// blockRows is how many rows a thread takes at a time.
-const blockRows = 4096
-
-// normalise replaces P with a copy whose rows sum to 1.
+// normalise replaces P with a copy whose rows sum to 1, unless they already do.
 func (m *model) normalise() error {
+	if !m.Logits && m.isNormalised(m.rounding()) {
+		return nil
+	}
 	fromRow := m.fromProbabilities
 	if m.Logits {
-		if fromRow, m.unnormalised = m.fromLogits, m.unnormalised || !m.looksNormalised(); !m.unnormalised {
+		if fromRow, m.unnormalised = m.fromLogits, m.unnormalised || !m.isNormalised(m.roughness()); !m.unnormalised {
 			m.warnings = append(m.warnings, "every row already lies in 0..1 and sums to 1; leave out --logits if these are probabilities")
 		}
 	}
 	given, classes := m.P, len(m.Classes)
 	m.P = kernel.Aligned[float64](len(given))
-	return cmp.Or(parallel.Blocks(m.Len, blockRows, func(start, end int) error {
+	return cmp.Or(parallel.Blocks(m.Len, parallel.Light, func(start, end int) error {
 		copy(m.P[start*classes:], given[start*classes:end*classes])
 		for row := start; row < end; row++ {
 			if err := fromRow(m.row(row)); err != nil {
@@ -65,13 +65,19 @@ func (m *model) normalise() error {
 // roughness is how far from 1 a row may sum: what rounding to two decimals can do, up to a point.
 func (m *model) roughness() float64 { return min(0.02+0.005*float64(len(m.Classes)), 0.1) }
 
-func (m *model) looksNormalised() bool {
-	for row := range slices.Chunk(m.P, len(m.Classes)) {
-		if !(floats.Min(row) >= 0 && math.Abs(floats.Sum(row)-1) <= m.roughness()) {
-			return false
+// rounding is how far from 1 a normalised row may sum. Such a row is left alone, so that a second pass changes no digit.
+func (m *model) rounding() float64 { return 1e-15 * float64(len(m.Classes)) }
+
+func (m *model) isNormalised(within float64) bool {
+	return !parallel.Any(m.Len, func(row int) bool {
+		total := 0.0
+		for _, p := range m.row(row) {
+			if total += p; p < 0 {
+				return true
+			}
 		}
-	}
-	return true
+		return !(math.Abs(total-1) <= within)
+	})
 }
 
 func (m *model) fromProbabilities(row []float64) error {
@@ -91,7 +97,7 @@ func (m *model) fromProbabilities(row []float64) error {
 		return fmt.Errorf("%s are all 0; some class must be possible", m.allSources())
 	case math.Abs(total-1) > roughness:
 		return fmt.Errorf("%s sum to %.4g, not 1; pass --logits if they are logits, or --classes to choose the columns", m.allSources(), total)
-	case math.Abs(total-1) > 1e-15*float64(len(row)): // more than rounding, so that a second pass changes no digit
+	case math.Abs(total-1) > m.rounding():
 		floats.Scale(1/total, row)
 	}
 	return nil

@@ -188,7 +188,7 @@ func (m *model) table() posterior.Table {
 
 func (m *model) likeliest() []int32 {
 	best := make([]int32, m.Len)
-	parallel.For(m.Len, blockRows, func(start, end int) {
+	parallel.For(m.Len, parallel.Light, func(start, end int) {
 		for row := start; row < end; row++ {
 			best[row] = int32(floats.MaxIdx(m.row(row)))
 		}
