@@ -41,6 +41,7 @@ func (s *solver) attribute(unruled *Field) {
 		}
 	}
 	s.causeBlock = blockRuns
+	// A block must not cut a chain, or a part that keeps a place among its members.
 	if s.steps != nil || slices.ContainsFunc(ruled.couplings, changesOnReading) {
 		s.causeBlock = max(s.sites(), 1)
 	}
@@ -56,8 +57,8 @@ func (s *solver) attribute(unruled *Field) {
 }
 
 func changesOnReading(c coupling) bool {
-	_, isPairs := c.(*pairs)
-	return c != nil && !isPairs
+	_, isProducts := c.(*products)
+	return isProducts || isSerial(c)
 }
 
 // list finds the causes of some sites. Neighbours in a chain that move together, as the tokens of a

@@ -136,14 +136,14 @@ func (m *meanField) solve(ctx context.Context) error {
 			m.publishAll()
 			clear(resting)
 		}
-		for i, c := range m.clusters {
+		m.eachCluster(func(m *meanField, i int, c *cluster) {
 			if growing || !onTarget {
 				m.sweep(c, roughly)
 			} else if !resting[i] {
 				change := m.sweep(c, atRest/10)
 				resting[i] = change < atRest || sweep > maxSweeps/2 && change < roughly // near a tie, rest comes very slowly
 			}
-		}
+		})
 		// Once the targets are met, they need no second look until the sites have come to rest.
 		if rested := !slices.Contains(resting, false); rested || !onTarget {
 			if onTarget = m.pace(pacers); onTarget && rested {
@@ -172,9 +172,7 @@ func (m *meanField) solveByTrials(ctx context.Context, pacers []Pacer) error {
 			if m.strengthen() {
 				left = sweepsInTrial
 			}
-			for _, c := range m.clusters {
-				m.sweep(c, atRest)
-			}
+			m.eachCluster(func(m *meanField, _ int, c *cluster) { m.sweep(c, atRest) })
 		}
 		if m.pace(pacers) {
 			break
@@ -203,11 +201,11 @@ func (m *meanField) warn() {
 }
 
 func (m *meanField) publishAll() {
-	for _, c := range m.clusters {
+	m.eachCluster(func(m *meanField, _ int, c *cluster) {
 		for _, r := range c.runs {
 			m.publish(r)
 		}
-	}
+	})
 }
 
 // begin gives the coupled rules their first strengths.

@@ -371,6 +371,21 @@ func TestBlocksAddUpAndThreadsChangeNothing(t *testing.T) {
 	}
 }
 
+func TestMeanFieldDoesNotDependOnThreads(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	table := randomTable(13, 5000, 2)
+	for _, text := range []string{
+		`rule same: forall d, e: d.g = e.g -> label(d) = label(e) weight 0.5`,
+		`rule some: forall s: exists i in s: tag(i) = "b" and i.n < 20 weight 3`,
+	} {
+		runtime.GOMAXPROCS(1)
+		alone := apply(t, table, text, 25)
+		require.NotEmpty(t, alone.Warnings, "it should need mean field")
+		runtime.GOMAXPROCS(3)
+		require.True(t, slices.Equal(alone.Q, apply(t, table, text, 25).Q), text)
+	}
+}
+
 func TestATargetAtItsExtremeBarsOutcomesOfGroups(t *testing.T) {
 	s := apply(t, randomTable(11, 9, 1), `
 		rule same: forall d, e: d.g = e.g -> label(d) = label(e) weight 1

@@ -1,6 +1,8 @@
 package posterior
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/regbayes/regbayes/internal/parallel"
@@ -25,22 +27,40 @@ type tally struct {
 	counted []*tariff             // the keys of masses, in order
 }
 
-// inBlocks is [parallel.Blocks] with a solver for each block, which shares all but its workspace.
+// fork returns a solver that shares all but its workspace.
+func (s *solver) fork() *solver {
+	own := *s
+	own.workspace = workspace{}
+	return &own
+}
+
+// inBlocks is [parallel.Blocks] with a solver for each block.
 func inBlocks[T any](s *solver, n int, work func(s *solver, start, end int) T) []T {
-	return parallel.Blocks(n, blockRuns, func(start, end int) T {
-		own := *s
-		own.workspace = workspace{}
-		return work(&own, start, end)
-	})
+	return parallel.Blocks(n, blockRuns, func(start, end int) T { return work(s.fork(), start, end) })
 }
 
 // eachRun calls work for some runs and their places in the list, on all cores.
 func (s *solver) eachRun(runs []run, work func(s *solver, i int, r run)) {
-	inBlocks(s, len(runs), func(s *solver, start, end int) (none struct{}) {
+	parallel.For(len(runs), blockRuns, func(start, end int) {
+		own := s.fork()
 		for i := start; i < end; i++ {
-			work(s, i, runs[i])
+			work(own, i, runs[i])
 		}
-		return none
+	})
+}
+
+// eachCluster calls work for the clusters and their places in the list, on all cores if the rules allow.
+func (m *meanField) eachCluster(work func(m *meanField, i int, c *cluster)) {
+	size := 1 + int(blockRuns*int64(len(m.clusters))/int64(len(m.field.Sites())))
+	if slices.ContainsFunc(m.field.couplings, isSerial) {
+		size = len(m.clusters)
+	}
+	parallel.For(len(m.clusters), size, func(start, end int) {
+		own := *m
+		own.solver, own.pull, own.local = m.fork(), make([]float64, m.Outcomes), make([]float64, m.Outcomes)
+		for i := start; i < end; i++ {
+			work(&own, i, m.clusters[i])
+		}
 	})
 }
 

@@ -20,7 +20,8 @@ func appendFraction(dst []byte, x float64) (_ []byte, ok bool) {
 	first, zeros := '0'+byte(n/1e16), places-17 // after the point
 	const mostZeros = 3
 	if zeros <= mostZeros {
-		dst = append(append(dst, "0.000"...)[:len(dst)+len("0.")+zeros], first)
+		dst = append(dst, "0.000"...)
+		dst = append(dst[:len(dst)-mostZeros+zeros], first)
 	} else {
 		dst = append(dst, first, '.')
 	}
