@@ -10,6 +10,7 @@ import (
 
 	"github.com/regbayes/regbayes/corpus"
 	"github.com/regbayes/regbayes/fol"
+	"github.com/regbayes/regbayes/internal/parallel"
 )
 
 // A trainer is one fit.
@@ -218,8 +219,13 @@ func (t *trainer) snapshot() {
 		copy(t.average, weights)
 		return
 	}
-	average := t.average[:len(weights)]
-	for i, w := range weights {
-		average[i] += rate * (w - average[i])
-	}
+	team := parallel.NewTeam(t.Threads)
+	defer team.Close()
+	team.Ranges(len(weights), func(_, start, end int) {
+		weights := weights[start:end]
+		average := t.average[start:][:len(weights)]
+		for i, w := range weights {
+			average[i] += rate * (w - average[i])
+		}
+	})
 }

@@ -82,27 +82,20 @@ func (s *student) Network(weights []float32) neural.Network {
 // Forward implements [neural.Student].
 func (s *student) Forward(batch []neural.Span, seed uint64) ([]float32, neural.Reader) {
 	s.pack()
-	s.batch.Reset()
 	s.words = layers.Resized(s.words, len(batch))
-	for i, span := range batch {
-		words, text := s.words[i][:0], layers.Hash(^seed, uint64(i))
-		for _, word := range s.tokens[span.Start:span.End] {
-			symbol := s.symbols[word]
-			if layers.Chance(text, uint64(symbol), s.wordDropout) { // all of a word's tokens in a text go together
-				symbol = lexicon.Unknown
-			}
-			words = append(words, symbol)
+	s.team.Ranges(len(batch), func(_, first, last int) {
+		for i := first; i < last; i++ {
+			s.words[i] = s.appendWords(s.words[i][:0], batch[i], layers.Hash(^seed, uint64(i)))
 		}
-		s.words[i] = words
-		s.emphasis.forward(s.batch.Add(words), words)
+	})
+	s.batch.Reset()
+	for _, words := range s.words {
+		s.batch.Add(words)
 	}
-	s.batch.Forward(s.team)
+	s.batch.Begin(s.team)
 	s.hidden.Resize(len(batch), s.conv.Features())
 	s.dropout.Seed = seed
-	for i := range batch {
-		copy(s.hidden.Row(i), s.batch.Best.Row(i))
-		s.dropout.Apply(i, s.hidden.Row(i))
-	}
+	s.team.Ranges(len(batch), func(_, first, last int) { s.findFeatures(first, last) })
 	s.output.Apply(&s.logits, s.hidden)
 	for i, words := range s.words {
 		s.bag.add(s.logits.Row(i), &s.ballot, words)
@@ -113,6 +106,31 @@ func (s *student) Forward(batch []neural.Span, seed uint64) ([]float32, neural.R
 	s.votes.Sort(len(s.batch.Numbering.Symbols))
 	s.flat = layers.Unpad(s.flat, s.logits)
 	return s.flat, s.readAside
+}
+
+// appendWords appends a text's symbols, after word dropout. All of a word's tokens in a text go together.
+func (s *student) appendWords(words []int32, text neural.Span, seed uint64) []int32 {
+	for _, word := range s.tokens[text.Start:text.End] {
+		symbol := s.symbols[word]
+		if layers.Chance(seed, uint64(symbol), s.wordDropout) {
+			symbol = lexicon.Unknown
+		}
+		words = append(words, symbol)
+	}
+	return words
+}
+
+// findFeatures sets some rows of hidden.
+func (s *student) findFeatures(first, last int) {
+	for i := first; i < last; i++ {
+		start, end := s.batch.Places(i)
+		s.emphasis.forward(s.batch.Scales[start:end], s.words[i])
+	}
+	s.batch.Score(first, last)
+	for i := first; i < last; i++ {
+		copy(s.hidden.Row(i), s.batch.Best.Row(i))
+		s.dropout.Apply(i, s.hidden.Row(i))
+	}
 }
 
 // readAside reuses the batch's projections, and makes those of any other words.
@@ -128,7 +146,7 @@ func (s *student) readAside(spans []neural.Span) []float32 {
 			}
 		}
 		if len(s.stray.Numbering.Symbols) > 1 {
-			s.stray.Forward(s.team)
+			s.stray.Begin(s.team)
 		}
 		for _, word := range tokens {
 			source := &s.batch
@@ -148,9 +166,11 @@ func (s *student) Backward(gradient []float32) {
 	s.Advance()
 	layers.Pad(s.logits, gradient)
 	s.output.Backward(s.team, s.optimiser, &s.dHidden, s.logits, s.hidden)
-	for i := range s.dHidden.Rows {
-		s.dropout.Apply(i, s.dHidden.Row(i))
-	}
+	s.team.Ranges(s.dHidden.Rows, func(_, first, last int) {
+		for i := first; i < last; i++ {
+			s.dropout.Apply(i, s.dHidden.Row(i))
+		}
+	})
 	s.dLogScales = layers.Resized(s.dLogScales, len(s.batch.Scales))
 	clear(s.dLogScales)
 	s.batch.Backward(s.team, s.optimiser, s.dHidden, s.dLogScales)

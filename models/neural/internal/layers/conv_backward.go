@@ -10,12 +10,11 @@ import (
 // winBlocks is how many parts the features are cut into, for threads to share.
 const winBlocks = 4
 
-// A winBlock lists the winning windows of some features, where they have a gradient.
+// A winBlock is what the winning windows of some features add to the gradients that all features share.
 type winBlock struct {
-	wins       []win
-	starts     []int // of each feature's wins, then their number
-	bySymbol   Sums  // the taps that each slot's symbol lay under
+	bySymbol   Sums // the taps that each slot's symbol lay under
 	dLogScales []float32
+	_          [64]byte // threads write to neighbouring blocks
 }
 
 // A win is the gradient that reaches the window at a place.
@@ -28,6 +27,7 @@ type win struct {
 // it is a short sum. Unless dLogScales is nil, it gets the gradient of each scale's logarithm added.
 func (b *ConvBatch) Backward(team *parallel.Team, o Optimiser, dBest kernel.Matrix, dLogScales []float32) {
 	b.biasRow.Resize(1, b.Features())
+	b.wins = Resized(b.wins, b.Features())
 	team.Each(winBlocks, func(_, block int) { b.findWins(block, dBest) })
 	var sums [winBlocks]*Sums
 	for block := range b.blocks {
@@ -43,16 +43,22 @@ func (b *ConvBatch) Backward(team *parallel.Team, o Optimiser, dBest kernel.Matr
 	team.Each(kernel.Panels(b.Taps.W.Rows), func(worker, panel int) { b.learnTaps(o, worker, panel) })
 }
 
-func (b *ConvBatch) blockSize() int { return (b.Features() + winBlocks - 1) / winBlocks }
+// firstOf returns a block's first feature. The blocks have about equally many taps.
+func (c *Conv) firstOf(block int) (feature int) {
+	taps := block * c.Taps.W.Rows / winBlocks
+	for _, width := range c.widths {
+		feature, taps = feature+min(max(taps, 0)/width, c.filters), taps-width*c.filters
+	}
+	return feature
+}
 
-// findWins fills one block, and sums the gradient of its biases.
+// findWins lists the wins of a block's features, fills the block, and sums the gradient of its biases.
 func (b *ConvBatch) findWins(block int, dBest kernel.Matrix) {
-	k, first := &b.blocks[block], block*b.blockSize()
-	k.wins, k.starts = Resized(k.wins, dBest.Rows*b.blockSize()), append(k.starts[:0], 0)
+	k := &b.blocks[block]
 	k.dLogScales = Resized(k.dLogScales, len(b.Scales))
 	clear(k.dLogScales)
-	for f := first; f < min(first+b.blockSize(), b.Features()); f++ {
-		wins, count, floor := k.wins[k.starts[f-first]:], 0, math.Float32bits(b.floors[f])
+	for f, end := b.firstOf(block), b.firstOf(block+1); f < end; f++ {
+		wins, count, floor := Resized(b.wins[f], dBest.Rows), 0, math.Float32bits(b.floors[f])
 		for i := range dBest.Rows { // about half are zero or at the floor, so there is no branch to guess
 			gradient, best := dBest.Data[i*dBest.Stride+f], b.Best.Data[i*b.Best.Stride+f]
 			if wins[count] = (win{int32(i), gradient}); min(math.Float32bits(gradient)<<1, math.Float32bits(best)^floor) != 0 {
@@ -71,7 +77,7 @@ func (b *ConvBatch) findWins(block int, dBest kernel.Matrix) {
 				k.bySymbol.Add(slot, row+tap*b.filters, gradient)
 			}
 		}
-		b.biasRow.Data[f], k.starts = total, append(k.starts, k.starts[f-first]+count)
+		b.biasRow.Data[f], b.wins[f] = total, wins[:count]
 	}
 	k.bySymbol.Sort(len(b.Numbering.Symbols))
 }
@@ -81,8 +87,7 @@ func (b *ConvBatch) learnTaps(o Optimiser, worker, panel int) {
 	gradient.Resize(1, b.x.Cols)
 	for row := panel * kernel.Panel; row < min((panel+1)*kernel.Panel, b.Taps.W.Rows); row++ {
 		f, tap := b.tapAt(row)
-		k, i := &b.blocks[f/b.blockSize()], f%b.blockSize()
-		wins := k.wins[k.starts[i]:k.starts[i+1]]
+		wins := b.wins[f]
 		if len(wins) == 0 {
 			continue
 		}

@@ -18,6 +18,7 @@ type ConvBatch struct {
 	projections [][]float32 // by place
 	winners     []int32     // laid out as Best is
 
+	wins    [][]win // by feature, where it has a gradient
 	blocks  [winBlocks]winBlock
 	biasRow kernel.Matrix
 	terms   [][]kernel.Term // by worker
@@ -29,8 +30,8 @@ func (b *ConvBatch) Reset() {
 	b.slots, b.Scales, b.starts = b.slots[:0], b.Scales[:0], append(b.starts[:0], 0)
 }
 
-// Add appends a sequence, and returns the scales of its places.
-func (b *ConvBatch) Add(symbols []int32) []float32 {
+// Add appends a sequence.
+func (b *ConvBatch) Add(symbols []int32) {
 	b.slots = append(b.slots, make([]int32, b.Margin)...)
 	for _, symbol := range symbols {
 		b.slots = append(b.slots, b.Slot(symbol))
@@ -40,7 +41,6 @@ func (b *ConvBatch) Add(symbols []int32) []float32 {
 		b.Scales = append(b.Scales, 1)
 	}
 	b.starts = append(b.starts, len(b.slots))
-	return b.Scales[b.starts[len(b.starts)-2]:]
 }
 
 // Places returns where a sequence lies, margins included.
@@ -48,24 +48,32 @@ func (b *ConvBatch) Places(sequence int) (start, end int) {
 	return b.starts[sequence], b.starts[sequence+1]
 }
 
-// Projection returns that of a symbol that had a slot at the last Forward.
+// Projection returns that of a symbol that had a slot at the last Begin.
 func (b *ConvBatch) Projection(symbol int32) []float32 { return b.table.Row(int(b.Slot(symbol))) }
 
 // Forward sets Best.
 func (b *ConvBatch) Forward(team *parallel.Team) {
+	b.Begin(team)
+	team.Ranges(b.Best.Rows, func(_, first, last int) { b.Score(first, last) })
+}
+
+// Begin is the part of Forward that comes before Score, and needs no scales.
+func (b *ConvBatch) Begin(team *parallel.Team) {
 	b.Conv.Symbols.Gather(team, &b.x, b.Numbering.Symbols)
 	b.table.Resize(b.x.Rows, b.ProjectionSize())
 	product(team, b.table, b.x, b.projector(), nil)
 	b.Best.Resize(len(b.starts)-1, b.Features())
 	b.projections, b.winners = Resized(b.projections, len(b.slots)), Resized(b.winners, len(b.Best.Data))
-	team.Ranges(b.Best.Rows, func(_, first, last int) {
-		from, to := b.starts[first], b.starts[last]
-		for place := from; place < to; place++ {
-			b.projections[place] = b.table.Row(int(b.slots[place]))
-		}
-		for i := first; i < last; i++ {
-			start, end := b.Places(i)
-			b.Pool(b.Best.Row(i), b.winners[i*b.Best.Stride:][:b.Best.Cols], b.projections[start:to], b.Scales[start:end])
-		}
-	})
+}
+
+// Score sets the rows of Best from first up to last.
+func (b *ConvBatch) Score(first, last int) {
+	from, to := b.starts[first], b.starts[last]
+	for place := from; place < to; place++ {
+		b.projections[place] = b.table.Row(int(b.slots[place]))
+	}
+	for i := first; i < last; i++ {
+		start, end := b.Places(i)
+		b.Pool(b.Best.Row(i), b.winners[i*b.Best.Stride:][:b.Best.Cols], b.projections[start:to], b.Scales[start:end])
+	}
 }
