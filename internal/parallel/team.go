@@ -73,6 +73,7 @@ func (t *Team) Each(n int, work func(worker, item int)) {
 	for spins := 1; l.left.Load() > 0; spins++ {
 		relax(spins)
 	}
+	l.work = nil // the team keeps its last loop, but need not keep all that the loop refers to
 }
 
 // Ranges is Each for items too light to hand out singly: work gets runs of them, start up to end.

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/regbayes/regbayes/fol"
 	"github.com/regbayes/regbayes/internal/modelfile"
@@ -43,8 +44,11 @@ func (t *trainer) newSaver(rules *fol.Rules) saver {
 	}
 	sum := sha256.New()
 	_ = json.NewEncoder(sum).Encode(settings) // these are plain values, and a hash cannot fail
-	for _, numbers := range []any{t.docs.Tokens(), t.starts, t.truth, t.train.units, t.dev.units, t.best} {
+	for _, numbers := range []any{t.docs.Tokens(), t.starts, t.truth, t.train.units, t.dev.units} {
 		_ = binary.Write(sum, binary.LittleEndian, numbers)
+	}
+	for weights := range slices.Chunk(t.best, 1<<12) { // Write makes a copy
+		_ = binary.Write(sum, binary.LittleEndian, weights)
 	}
 	return saver{t, fmt.Sprintf("%x", sum.Sum(nil))}
 }

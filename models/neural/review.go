@@ -3,6 +3,7 @@ package neural
 import (
 	"context"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/regbayes/regbayes/corpus"
@@ -120,6 +121,7 @@ func (t *trainer) scoreDev(ctx context.Context, e *Epoch, dev posterior.Table, f
 func (t *trainer) conclude(ctx context.Context, docs *corpus.Corpus, rules *fol.Rules) (*Model, error) {
 	best := t.student.Network(t.best)
 	t.student, t.average, t.review = nil, nil, nil // their memory is of more use to the last review
+	runtime.GC()
 	r, err := t.assess(ctx, best, true)
 	if err != nil {
 		return nil, err
