@@ -98,7 +98,7 @@ func (a *attribution) credit(site int32) (moved bool) {
 			continue
 		}
 		for _, term := range a.steps[step].terms {
-			a.add(term.Rule, bilinear(a.row(a.Q, step-1), term.Values, a.row(a.Q, step))-bilinear(a.row(a.P, step-1), term.Values, a.row(a.P, step)))
+			a.add(term.Rule, a.stepGain(step, term.Values))
 		}
 	}
 	// A linked site may be drawn to where the others were, or to where they have gone.
@@ -117,6 +117,14 @@ func (a *attribution) credit(site int32) (moved bool) {
 		}
 	}
 	return true
+}
+
+// stepGain is costly, and credits only rank rules, so it leaves out that of a rule with no rival.
+func (a *attribution) stepGain(step int32, values []float64) float64 {
+	if len(a.credits) == 1 {
+		return 0
+	}
+	return bilinear(a.row(a.Q, step-1), values, a.row(a.Q, step)) - bilinear(a.row(a.P, step-1), values, a.row(a.P, step))
 }
 
 func (a *attribution) gain(field *Field, tie Tie) float64 {
