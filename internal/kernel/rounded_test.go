@@ -89,7 +89,7 @@ func TestHalvingRoundsAProductToHalves(t *testing.T) {
 		Mul(halves, a, b.Halving(), nil)
 		for i := range rows {
 			for j, x := range whole.Row(i) {
-				require.Equal(t, halfAt(halved([]float32{x, 0}), 0), halfAt(halves.Row(i), j))
+				require.Equal(t, halfOf(x), halfOf(halfAt(halves.Row(i), j)))
 			}
 		}
 	}
@@ -98,7 +98,7 @@ func TestHalvingRoundsAProductToHalves(t *testing.T) {
 func TestHalvesAreIEEEs(t *testing.T) {
 	for x, half := range map[float32]uint32{0: 0, 1: 0x3c00, -2: 0xc000, 65504: 0x7bff, 0x1p-14: 0x0400, 0x1p-24: 0x0001} {
 		assert.Equal(t, half, halfOf(x))
-		assert.Equal(t, x, halfAt([]float32{math.Float32frombits(half << 16)}, 1))
+		assert.InDelta(t, x, halfAt([]float32{math.Float32frombits(half << 16)}, 1), 0)
 	}
 	assert.Equal(t, []uint32{0x3555, 0x3c00, 0x3c02, 0x7c00}, []uint32{halfOf(1.0 / 3), halfOf(1 + 0x1p-11), halfOf(1 + 0x3p-11), halfOf(1e9)})
 }

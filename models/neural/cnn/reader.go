@@ -47,7 +47,7 @@ type reader struct {
 	logits   []float32
 }
 
-// openCache starts the cache with the one symbol that words share, so that no symbol is projected twice.
+// openCache starts the cache with the one symbol that words share, so that the missing words' symbols are distinct.
 func (n *network) openCache() {
 	n.pack()
 	team := parallel.NewTeam(1)

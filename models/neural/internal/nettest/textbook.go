@@ -12,9 +12,11 @@ import (
 // Rounding is how far a small network's float32 output may lie from the textbook's.
 const Rounding = 2e-5
 
-// Large is a size at which some processors round a layer's products to 16 bits. Its outputs and
-// gradients may then be off by LargeRounding of their length.
-const Large, LargeRounding = 72, 1e-3
+// Large is a size at which some processors round a layer's products to 16 bits.
+const Large = 72
+
+// LargeRounding is the part of their length by which a large layer's outputs and gradients may be off.
+const LargeRounding = 1e-3
 
 // A Textbook computes layers from their exported weights, one number at a time.
 type Textbook map[string]neural.Tensor
