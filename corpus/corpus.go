@@ -9,7 +9,6 @@ import (
 	"slices"
 	"sort"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/regbayes/regbayes/internal/interner"
@@ -163,12 +162,7 @@ func (c *Corpus) Spellings() []string { return c.spellings() }
 func (c *Corpus) WordOf(form int) Word { return c.formWords[form] }
 
 // Split cuts a word or phrase into tokens exactly as the documents were, and leaves them as written.
-func (c *Corpus) Split(entry string) (tokens []string) {
-	for chunk := range strings.FieldsSeq(entry) {
-		tokens = c.analyzer.split(tokens, chunk)
-	}
-	return tokens
-}
+func (c *Corpus) Split(entry string) []string { return c.analyzer.splitFields(nil, entry) }
 
 // Normalize splits and normalises a word or phrase exactly as the documents were.
 func (c *Corpus) Normalize(entry string) []string {

@@ -1,11 +1,8 @@
 package corpus
 
 import (
-	"encoding/binary"
 	"math"
-	"math/bits"
-	"unicode"
-	"unicode/utf8"
+	"slices"
 
 	"github.com/regbayes/regbayes/internal/interner"
 	"github.com/regbayes/regbayes/internal/kernel"
@@ -28,17 +25,23 @@ func scan(a *analyzer, texts []string, lengths []int32) *shard {
 	distinct := min(int(bytes/bytesPerChunk), int(math.Pow(float64(bytes), 0.7))) // Heaps' law, for tidy prose
 	seen.Reserve(distinct * 3 / 2)
 	s.forms.Reserve(distinct * 3 / 4)
-	var batch chunkBatch
+	var edges []int32
+	var keys [interner.LookAhead]interner.Key
 	var unnumbered []string // the latest pieces
 	for d, text := range texts {
 		first := len(s.sequence)
-		for text != "" {
-			text = batch.fill(text)
-			seen.Warm(batch.keys[:batch.size])
-			for i, chunk := range batch.chunks[:batch.size] {
-				id, isNew := seen.AddKeyed(chunk, batch.keys[i])
+		edges = appendChunks(edges[:0], text)
+		for batch := range slices.Chunk(edges, 2*len(keys)) {
+			keys := keys[:len(batch)/2]
+			for i := range keys {
+				keys[i] = interner.KeyOf(text[batch[2*i]:], int(batch[2*i+1]-batch[2*i]))
+			}
+			seen.Warm(keys)
+			for i, key := range keys {
+				chunk := text[batch[2*i]:batch[2*i+1]]
+				id, isNew := seen.AddKeyed(chunk, key)
 				if s.sequence = append(s.sequence, id); isNew {
-					unnumbered = a.split(unnumbered, chunk)
+					unnumbered = a.splitFields(unnumbered, chunk) // it may hold other kinds of white space
 					s.starts = append(s.starts, int32(len(s.pieces)+len(unnumbered)))
 				}
 			}
@@ -85,50 +88,4 @@ func (s *shard) renumber(forms *interner.Table) {
 		s.pieces[i] = ids[form]
 	}
 	s.forms = interner.Table{}
-}
-
-// A chunkBatch is chunks that are looked up together.
-type chunkBatch struct {
-	chunks [interner.LookAhead]string
-	keys   [interner.LookAhead]interner.Key
-	size   int
-}
-
-// fill takes the first chunks of a text, and returns the rest.
-func (b *chunkBatch) fill(text string) (rest string) {
-	for b.size = 0; b.size < len(b.chunks); b.size++ {
-		start, end := nextChunk(text)
-		if start == end {
-			return ""
-		}
-		b.chunks[b.size], b.keys[b.size], text = text[start:end], interner.KeyOf(text[start:], end-start), text[end:]
-	}
-	return text
-}
-
-// nextChunk returns the bounds of the first of strings.Fields, or the text's end twice.
-func nextChunk(text string) (start, end int) {
-	if text != "" && text[0] == ' ' {
-		start, end = 1, 1
-	}
-	for end < len(text) {
-		if len(text)-end >= 8 { // skip printable ASCII, eight bytes at a time
-			v := binary.LittleEndian.Uint64([]byte(text[end : end+8]))
-			others := (v - 0x2121212121212121 | v) & 0x8080808080808080
-			if others == 0 {
-				end += 8
-				continue
-			}
-			end += bits.TrailingZeros64(others) / 8
-		}
-		r, size := utf8.DecodeRuneInString(text[end:])
-		if r == ' ' || unicode.IsSpace(r) {
-			if start < end {
-				break
-			}
-			start += size
-		}
-		end += size
-	}
-	return start, end
 }

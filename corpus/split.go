@@ -8,6 +8,14 @@ import (
 	"github.com/clipperhouse/uax29/v2/words"
 )
 
+// splitFields appends the tokens of any text.
+func (a *analyzer) splitFields(tokens []string, text string) []string {
+	for chunk := range strings.FieldsSeq(text) {
+		tokens = a.split(tokens, chunk)
+	}
+	return tokens
+}
+
 // split appends the tokens of a chunk, a run of text without white space.
 func (a *analyzer) split(tokens []string, chunk string) []string {
 	if !a.Tokenized && !a.precut && isCannot(chunk) {

@@ -91,9 +91,9 @@ func TestTokensAndSentencesCoverTheText(t *testing.T) {
 
 // prose makes documents of invented words with a Zipfian spread.
 func TestChunksAreFields(t *testing.T) {
-	piece := rapid.SampledFrom([]string{" ", "\n", "\t", "\u00a0", "\u3000", "\x01", "\x7f", "!", "é", "語", "word", "a-longer-one"})
+	piece := rapid.SampledFrom([]string{" ", "\n", "\t", "\u00a0", "\u3000", "\x01", "\b", "\r", "\x0e", "\x1f", "\u0085", "à", "\x7f", "!", "é", "語", "word", "a-longer-one", strings.Repeat("x", 64)})
 	rapid.Check(t, func(t *rapid.T) {
-		text := strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), "")
+		text := strings.Join(rapid.SliceOfN(piece, 0, 80).Draw(t, "pieces"), "")
 		c := mustNew(t, Text{Tokenized: true}, text)
 		require.Equal(t, strings.Join(strings.Fields(text), "|"), strings.Join(gather.At(c.Forms(), c.tokenForms), "|"))
 	})

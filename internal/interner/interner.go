@@ -48,6 +48,14 @@ var (
 	multiplier = maphash.String(hashSeed, "") | 1
 )
 
+// masks keep the first n bytes of a key.
+var masks = func() (masks [longestKey + 1]Key) {
+	for n := range masks {
+		masks[n] = Key{head: 1<<(8*n) - 1, tail: 1<<(8*max(n-8, 0)) - 1}
+	}
+	return masks
+}()
+
 // KeyOf returns the key of the first n bytes of a text. Reading past them spares it a branch on n.
 func KeyOf(text string, n int) (k Key) {
 	var padded [longestKey + 1]byte
@@ -58,8 +66,8 @@ func KeyOf(text string, n int) (k Key) {
 		copy(padded[:], text)
 		return KeyOf(string(padded[:]), n)
 	default:
-		k.head = eightBytes(text) & (1<<uint(8*n) - 1)
-		k.tail = uint32(eightBytes(text[4:])&(1<<uint(8*max(n-4, 0))-1)>>32) | uint32(n)<<24
+		k.head = eightBytes(text) & masks[n].head
+		k.tail = uint32(eightBytes(text[4:])>>32)&masks[n].tail | uint32(n)<<24
 	}
 	k.home = home(k.head, k.tail)
 	return k
