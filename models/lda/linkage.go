@@ -29,7 +29,10 @@ type linkage struct {
 	pacers     []posterior.Pacer // by rule
 	scores     []float64
 	variances  []float64 // runs × rules
-	workspaces []*workspace
+	visitors   []*visitor
+
+	tethers []tether  // by member
+	staked  [][]int32 // by run: the loose tier's members that last had something at stake
 }
 
 func newLinkage(g *guide, s *state, classTilts [][]float32) *linkage {
@@ -44,9 +47,10 @@ func newLinkage(g *guide, s *state, classTilts [][]float32) *linkage {
 		b.weights, b.norms, b.held = make([]float32, b.tightCells*s.width), make([]float32, b.tightCells), make([]heldLogs, b.tightCells)
 	}
 	s.team.Each(len(s.blocks), func(_, i int) { fill(s.blocks[i].tilts, kernel.TiltOf(0)) })
-	for range s.workers {
-		n.workspaces = append(n.workspaces, &workspace{logs: make([]float64, s.topics), q: make([]float64, s.topics), topics: indexes(s.topics)})
+	for _, w := range s.workers {
+		n.visitors = append(n.visitors, newVisitor(n, w))
 	}
+	n.tethers, n.staked = make([]tether, len(n.cellOf)), make([][]int32, len(g.loose.runs))
 	for _, l := range g.loose.rules {
 		if n.mayOvershoot(g.loose, l) {
 			n.pacers[l].Mu = min(g.goals[l].Box, defaultWeight) / 2
@@ -107,7 +111,7 @@ func roughly(g posterior.Goal) float64 { return min(1e-2, math.Abs(min(1-g.Low, 
 func (n *linkage) steer(sweep int) {
 	const looseInterval, mostTrials = 18, 6
 	if sweep%looseInterval == 0 {
-		n.pass(n.loose)
+		n.passLoosely(n.loose.runs)
 		n.step(n.loose, roughly)
 	}
 	for _, t := range n.tight {
@@ -124,7 +128,14 @@ func (n *linkage) solve(t *tier, trials int, tolerance tolerance, current bool) 
 		if trial > 1 || !current {
 			n.load(n.state, t, n.cellOf, nil)
 		}
-		if n.pass(t); trial == trials || n.step(t, tolerance) {
+		n.pass(t, func(v *visitor, run int) {
+			v.begin(t.runs[run], true)
+			for _, member := range t.runs[run] {
+				v.ask(member)
+				v.tilt(member)
+			}
+		})
+		if trial == trials || n.step(t, tolerance) {
 			return
 		}
 	}
@@ -136,12 +147,15 @@ func (n *linkage) land(ctx context.Context, track func() bool) (multipliers []fl
 	const mostLoosePasses, mostRounds, mostTrials = 40, 10, 60
 	for pass := 1; ctx.Err() == nil; pass++ {
 		track()
-		n.pass(n.loose)
-		for round, still := 0, n.tight == nil; round < mostRounds && !still; round++ {
+		n.passLoosely(n.loose.runs)
+		for round := 1; ; round++ {
 			for _, t := range n.tight {
 				n.solve(t, mostTrials, closely, false)
 			}
-			still = track()
+			if track() || round == mostRounds {
+				break
+			}
+			n.passLoosely(n.staked)
 		}
 		if pass == mostLoosePasses || !slices.ContainsFunc(n.loose.rules, n.fallsShort) {
 			break
@@ -161,20 +175,20 @@ func (n *linkage) fallsShort(l int) bool {
 	return share < goal.Low-linkedPrecision && mu < goal.Box || share > goal.High+linkedPrecision && mu > -goal.Box
 }
 
-// pass tilts a tier's tokens, and finds its rules' scores.
-func (n *linkage) pass(t *tier) {
+// pass has a tier's runs visited, and finds its rules' scores.
+func (n *linkage) pass(t *tier, visit func(v *visitor, run int)) {
 	if t.rules == nil {
 		return
 	}
 	s := n.state
 	s.prepareWorkers()
-	for _, l := range t.rules {
-		for run := range t.runs {
-			n.variances[run*len(n.goals)+l] = 0
-		}
-	}
 	t.eachRun(s.team, func(worker, run int) {
-		n.visit(s.workers[worker], n.workspaces[worker], t, t.runs[run], n.variances[run*len(n.goals):])
+		v := n.visitors[worker]
+		v.tier, v.variances = t, n.variances[run*len(n.goals):]
+		for _, l := range t.rules {
+			v.variances[l] = 0
+		}
+		visit(v, run)
 	})
 	n.scoreLinks(s.team, t, n.scores)
 }

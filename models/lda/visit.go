@@ -5,66 +5,98 @@ import (
 	"github.com/regbayes/regbayes/posterior"
 )
 
-// A workspace is one thread's rows over the topics.
-type workspace struct {
-	logs, q []float64 // logs are 0 between uses
-	topics  []int     // all of them
-	ties    []posterior.Tie
+// A visitor is one thread's means to tilt a tier's members in turn: it asks the field about each, then tilts it.
+type visitor struct {
+	*linkage
+	worker    *worker
+	tier      *tier
+	variances []float64 // by rule, of the run in hand
+
+	ties    []posterior.Tie // of the member in hand
+	logs, q []float64       // of that member, for the tier's named topics; the other logs are 0
+	scratch []float64       // 0 between uses
+	topics  []int           // all of them
+
+	class          int32 // that the worker is tilted for
+	stride, toSkip int   // members, between those whose variance is taken
 }
 
-// visit tilts members in turn by a tier's rules, and adds to each rule's variance.
-func (n *linkage) visit(w *worker, space *workspace, t *tier, members []int32, variances []float64) {
+func newVisitor(n *linkage, w *worker) *visitor {
+	topics := n.state.topics
+	row := func() []float64 { return kernel.Aligned[float64](topics) }
+	return &visitor{linkage: n, worker: w, logs: row(), q: row(), scratch: row(), topics: indexes(topics)}
+}
+
+// begin readies a visit to members, which may add to each rule's variance.
+func (v *visitor) begin(members []int32, withVariances bool) {
 	const sampledVariances = 1 << 9 // in a run; they only size the next step
-	s, class := n.state, int32(-1)
-	stride := 1 + len(members)/sampledVariances
-	for i, member := range members {
-		at := n.cellOf[member]
-		b := &s.blocks[at.block]
-		if at.class != class {
-			class = at.class
-			w.tilt(n.classTilts[class])
+	clear(v.logs)
+	if v.class, v.stride, v.toSkip = -1, 1+len(members)/sampledVariances, 0; !withVariances {
+		v.toSkip = len(members)
+	}
+}
+
+// ask sets logs to what the tier's rules ask of a member.
+func (v *visitor) ask(member int32) {
+	for _, k := range v.tier.named {
+		v.logs[k] = 0
+	}
+	v.ties = v.tier.tiesOf(v.ties[:0], v.field, int(member))
+	for _, tie := range v.ties {
+		v.field.AddTerm(tie, v.pacers[tie.Rule].Mu, v.logs)
+	}
+}
+
+// tilt applies logs to the member that they were asked for, and tells the field its new distribution q.
+func (v *visitor) tilt(member int32) {
+	s, w, t, at := v.state, v.worker, v.tier, v.cellOf[member]
+	b := &s.blocks[at.block]
+	if at.class != v.class {
+		v.class = at.class
+		w.tilt(v.classTilts[at.class])
+	}
+	cell, weights, norms := b.slice(at.cell, at.cell+1, s.width), w.weights, w.norms
+	if tight := int(at.cell) - b.firstTight(); tight >= 0 {
+		weights, norms = b.weights[tight*s.width:], b.norms[tight:]
+		exponentiate(cell.tilts, b.held[tight].swap(t.isLoose, v.logs, v.scratch), v.topics)
+		clear(v.scratch)
+	} else {
+		exponentiate(cell.tilts, v.logs, t.named)
+	}
+	w.Weigh(cell.cells, cell.psi, cell.tilts, weights, norms)
+	norm := float64(norms[0]) / kernel.Unit
+	for _, k := range t.named {
+		v.q[k] = float64(weights[k]) * norm
+	}
+	if v.toSkip--; v.toSkip < 0 {
+		v.toSkip = v.stride - 1
+		for _, tie := range v.ties {
+			v.variances[tie.Rule] += float64(v.stride) * v.variance(tie)
 		}
-		space.ties = t.tiesOf(space.ties[:0], n.field, int(member))
-		for _, tie := range space.ties {
-			n.field.AddTerm(tie, n.pacers[tie.Rule].Mu, space.logs)
-		}
-		weights, norms, tilted := w.weights, w.norms, t.named
-		if tight := int(at.cell) - b.firstTight(); tight >= 0 {
-			weights, norms, tilted = b.weights[tight*s.width:], b.norms[tight:], space.topics
-			b.held[tight].swap(t.isLoose, space.logs)
-		}
-		cell := b.slice(at.cell, at.cell+1, s.width)
-		exponentiate(cell.tilts, space.logs, tilted)
-		w.Weigh(cell.cells, cell.psi, cell.tilts, weights, norms)
-		norm := float64(norms[0]) / kernel.Unit
-		for _, k := range t.named {
-			space.q[k] = float64(weights[k]) * norm
-		}
-		for _, tie := range space.ties {
-			if i%stride == 0 {
-				variances[tie.Rule] += float64(stride) * n.variance(tie, space, t.named)
-			}
-			n.field.SetTie(tie, space.q)
-		}
+	}
+	for _, tie := range v.ties {
+		v.field.SetTie(tie, v.q)
 	}
 }
 
 // heldLogs are what the loose tier and its tight one last asked of a token.
 type heldLogs struct{ loose, tight []float64 }
 
-// swap keeps one tier's logs, and adds the other's to them.
-func (h *heldLogs) swap(isLoose bool, logs []float64) {
+// swap keeps one tier's logs, and returns their sum with the other's, in sum.
+func (h *heldLogs) swap(isLoose bool, logs, sum []float64) []float64 {
 	own, other := &h.tight, h.loose
 	if isLoose {
 		own, other = &h.loose, h.tight
 	}
 	*own = append((*own)[:0], logs...)
+	copy(sum, logs)
 	for k, log := range other {
-		logs[k] += log
+		sum[k] += log
 	}
+	return sum
 }
 
-// exponentiate turns logs, which are 0 but for the given topics, into a tilt, and clears them.
+// exponentiate turns logs, which are 0 but for the given topics, into a tilt.
 func exponentiate(tilt []kernel.Tilt, logs []float64, topics []int) {
 	const mostLog = 30 // beyond it a weight could overflow
 	top := float64(mostLog)
@@ -78,17 +110,17 @@ func exponentiate(tilt []kernel.Tilt, logs []float64, topics []int) {
 		filled += copy(tilt[filled:], tilt[:filled])
 	}
 	for _, k := range topics {
-		tilt[k], logs[k] = kernel.TiltOf(logs[k]+mostLog-top), 0
+		tilt[k] = kernel.TiltOf(logs[k] + mostLog - top)
 	}
 }
 
 // variance returns how much a rule's term varies over the topics that a token may take.
-func (n *linkage) variance(t posterior.Tie, space *workspace, named []int) float64 {
-	n.field.AddTerm(t, 1, space.logs)
+func (v *visitor) variance(t posterior.Tie) float64 {
+	v.field.AddTerm(t, 1, v.scratch)
 	mean, square := 0.0, 0.0
-	for _, k := range named {
-		term := space.logs[k]
-		mean, square, space.logs[k] = mean+space.q[k]*term, square+space.q[k]*term*term, 0
+	for _, k := range v.tier.named {
+		term := v.scratch[k]
+		mean, square, v.scratch[k] = mean+v.q[k]*term, square+v.q[k]*term*term, 0
 	}
 	return max(square-mean*mean, 0)
 }
