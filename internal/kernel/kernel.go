@@ -20,6 +20,8 @@ var (
 	weighDoc       = weighGo
 	weighDocTilted = weighGo
 	commit         = commitGo
+	commitFrozen   = commitGo
+	exceeding      = exceedingGo
 	tally          = tallyGo
 	path           = "go"
 )

@@ -27,9 +27,11 @@ type Counts struct {
 	Scale []float32 // 1/(N_k + Vβ), times any tilt; 0 in the padding
 	Moved []float32 // Commit adds each change in N_k here
 	Beta  float32
-	Own   float32 // 1 if the cells are counted in Words, 0 if Words is frozen
+	Own   float32 // 1 if the cells are counted in Words, 0 if Words and Moved are frozen
 
 	DocTilts []float32 // a factor on the topics for each row of Docs, or nil
+
+	topics []uint16 // room for CommitPeaks
 }
 
 // Weigh computes each cell's next distribution from its present one, psi, and changes no count:
@@ -52,11 +54,21 @@ func (c *Counts) Weigh(cells []Cell, psi []uint16, tilts []Tilt, weights, norms 
 // Commit moves each cell's ψ to next = weight·norm, and the counts with it. An overshoot ω, from 0 up
 // to 0.99, carries the step further, to max(0, next + ω·(next − ψ)), which need not sum to a Unit.
 func (c *Counts) Commit(cells []Cell, psi []uint16, weights, norms []float32, overshoot float32) {
-	n, fraction := len(cells)*len(c.Alpha), uint32(overshoot*(1<<16))
-	commit(c, cells, psi[:n], weights[:n], norms[:len(cells)], fraction, 1+float32(fraction)/(1<<16))
+	n, kernel := len(cells)*len(c.Alpha), commit
+	if c.Own == 0 {
+		kernel = commitFrozen
+	}
+	fraction, stretch := overshootOf(overshoot)
+	kernel(c, cells, psi[:n], weights[:n], norms[:len(cells)], fraction, stretch)
 }
 
-// Tally adds the cells to the counts.
+// overshootOf returns ω in 16 bits, and 1 + ω.
+func overshootOf(overshoot float32) (fraction uint32, stretch float32) {
+	fraction = uint32(overshoot * (1 << 16))
+	return fraction, 1 + float32(fraction)/(1<<16)
+}
+
+// Tally adds the cells to counts that are not frozen.
 func (c *Counts) Tally(cells []Cell, psi []uint16) {
 	tally(c, cells, psi[:len(cells)*len(c.Alpha)])
 }
@@ -95,21 +107,29 @@ func weighGo(c *Counts, cells []Cell, psi []uint16, tilts []Tilt, weights, norms
 }
 
 func commitGo(c *Counts, cells []Cell, psi []uint16, weights, norms []float32, overshoot uint32, stretch float32) {
-	const rounder = 1 << 23 // adding it leaves the nearest whole number in a float32's low bits
 	width := len(c.Alpha)
-	moved := c.Moved[:width]
 	for i, cell := range cells {
 		doc, word := c.rows(cell)
 		old, weight, norm := psi[i*width:][:width], weights[i*width:][:width], norms[i]*stretch
-		for k := range moved {
-			stretched := uint16(math.Float32bits(float32(weight[k]*norm) + rounder))
-			next := max(0, int32(stretched)-int32(uint32(old[k])*overshoot>>16))
-			change := cell.Count * float32(next-int32(old[k]))
-			old[k] = uint16(next)
-			doc[k] += change
-			word[k] += c.Own * change
-			moved[k] += change
+		for k := range old {
+			next := stepped(old[k], weight[k], norm, overshoot)
+			c.add(doc, word, k, cell.Count*float32(int32(next)-int32(old[k])))
+			old[k] = next
 		}
+	}
+}
+
+// stepped returns an entry of ψ after a step, given a norm that is already stretched.
+func stepped(old uint16, weight, norm float32, overshoot uint32) uint16 {
+	const rounder = 1 << 23 // adding it leaves the nearest whole number in a float32's low bits
+	stretched := uint16(math.Float32bits(float32(weight*norm) + rounder))
+	return uint16(max(0, int32(stretched)-int32(uint32(old)*overshoot>>16)))
+}
+
+func (c *Counts) add(doc, word []float32, k int, mass float32) {
+	if doc[k] += mass; c.Own != 0 {
+		word[k] += mass
+		c.Moved[k] += mass
 	}
 }
 
@@ -118,10 +138,7 @@ func tallyGo(c *Counts, cells []Cell, psi []uint16) {
 	for i, cell := range cells {
 		doc, word := c.rows(cell)
 		for k, p := range psi[i*width:][:width] {
-			mass := cell.Count * float32(p)
-			doc[k] += mass
-			word[k] += c.Own * mass
-			c.Moved[k] += mass
+			c.add(doc, word, k, cell.Count*float32(p))
 		}
 	}
 }

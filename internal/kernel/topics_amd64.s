@@ -15,8 +15,6 @@ TEXT ·weighAVX2(SB), NOSPLIT, $0-128
 	MOVQ         c+0(FP), DX
 	MOVQ         24(DX), R9
 	MOVQ         c+0(FP), DX
-	VBROADCASTSS 124(DX), Y0
-	MOVQ         c+0(FP), DX
 	MOVQ         56(DX), R10
 	MOVQ         c+0(FP), DX
 	MOVQ         48(DX), R11
@@ -24,6 +22,8 @@ TEXT ·weighAVX2(SB), NOSPLIT, $0-128
 	MOVQ         72(DX), R12
 	MOVQ         weights_base+80(FP), R13
 	MOVQ         norms_base+104(FP), R14
+	MOVQ         c+0(FP), DX
+	VBROADCASTSS 124(DX), Y0
 	MOVQ         c+0(FP), DX
 	VBROADCASTSS 120(DX), Y1
 	MOVL         $0x0da24260, DX
@@ -91,8 +91,6 @@ TEXT ·weighTiltedAVX2(SB), NOSPLIT, $0-128
 	MOVQ         c+0(FP), DX
 	MOVQ         24(DX), R9
 	MOVQ         c+0(FP), DX
-	VBROADCASTSS 124(DX), Y0
-	MOVQ         c+0(FP), DX
 	MOVQ         56(DX), R10
 	MOVQ         tilts_base+56(FP), R11
 	MOVQ         c+0(FP), DX
@@ -101,6 +99,8 @@ TEXT ·weighTiltedAVX2(SB), NOSPLIT, $0-128
 	MOVQ         72(DX), R13
 	MOVQ         weights_base+80(FP), R14
 	MOVQ         norms_base+104(FP), R15
+	MOVQ         c+0(FP), DX
+	VBROADCASTSS 124(DX), Y0
 	MOVQ         c+0(FP), DX
 	VBROADCASTSS 120(DX), Y1
 	MOVL         $0x0da24260, DX
@@ -172,8 +172,6 @@ TEXT ·weighDocAVX2(SB), NOSPLIT, $0-128
 	MOVQ         c+0(FP), DX
 	MOVQ         24(DX), R9
 	MOVQ         c+0(FP), DX
-	VBROADCASTSS 124(DX), Y0
-	MOVQ         c+0(FP), DX
 	MOVQ         56(DX), R10
 	MOVQ         c+0(FP), DX
 	MOVQ         48(DX), R11
@@ -181,6 +179,8 @@ TEXT ·weighDocAVX2(SB), NOSPLIT, $0-128
 	MOVQ         72(DX), R12
 	MOVQ         weights_base+80(FP), R13
 	MOVQ         norms_base+104(FP), R14
+	MOVQ         c+0(FP), DX
+	VBROADCASTSS 124(DX), Y0
 	MOVQ         c+0(FP), DX
 	VBROADCASTSS 120(DX), Y1
 	MOVL         $0x0da24260, DX
@@ -253,8 +253,6 @@ TEXT ·weighDocTiltedAVX2(SB), NOSPLIT, $8-128
 	MOVQ         c+0(FP), DX
 	MOVQ         24(DX), R9
 	MOVQ         c+0(FP), DX
-	VBROADCASTSS 124(DX), Y0
-	MOVQ         c+0(FP), DX
 	MOVQ         56(DX), R10
 	MOVQ         tilts_base+56(FP), R11
 	MOVQ         c+0(FP), DX
@@ -263,6 +261,8 @@ TEXT ·weighDocTiltedAVX2(SB), NOSPLIT, $8-128
 	MOVQ         72(DX), R13
 	MOVQ         weights_base+80(FP), R14
 	MOVQ         norms_base+104(FP), R15
+	MOVQ         c+0(FP), DX
+	VBROADCASTSS 124(DX), Y0
 	MOVQ         c+0(FP), DX
 	VBROADCASTSS 120(DX), Y1
 	MOVL         $0x0da24260, DX
@@ -339,15 +339,13 @@ TEXT ·commitAVX2(SB), NOSPLIT, $8-112
 	MOVQ         c+0(FP), DX
 	MOVQ         24(DX), R9
 	MOVQ         c+0(FP), DX
-	VBROADCASTSS 124(DX), Y0
-	MOVQ         c+0(FP), DX
 	MOVQ         56(DX), R10
 	MOVQ         c+0(FP), DX
 	MOVQ         96(DX), R11
 	MOVQ         weights_base+56(FP), R12
 	MOVQ         norms_base+80(FP), R13
-	VBROADCASTSS overshoot+104(FP), Y1
-	VBROADCASTSS stretch+108(FP), Y2
+	VBROADCASTSS overshoot+104(FP), Y0
+	VBROADCASTSS stretch+108(FP), Y1
 	MOVQ         cells_cap+24(FP), DX
 	XORQ         R14, R14
 	SHRQ         $0x01, DX
@@ -370,32 +368,31 @@ cell:
 	MOVLQSX      4(AX)(R14*1), BP
 	IMULQ        R10, BP
 	LEAQ         (R9)(BP*4), BP
-	VBROADCASTSS 8(AX), Y3
-	VMULPS       Y0, Y3, Y4
-	VBROADCASTSS (R13), Y5
-	VMULPS       Y2, Y5, Y5
+	VBROADCASTSS 8(AX), Y2
+	VBROADCASTSS (R13), Y3
+	VMULPS       Y1, Y3, Y3
 	XORQ         SI, SI
 
 vector:
-	VMULPS       (R12)(SI*4), Y5, Y6
-	VCVTPS2DQ    Y6, Y6
-	VPMOVZXWD    (CX)(SI*2), Y7
-	VPMULHUW     Y1, Y7, Y8
-	VPSUBUSW     Y8, Y6, Y6
-	VEXTRACTI128 $0x01, Y6, X8
-	VPACKUSDW    X8, X6, X8
-	VMOVDQU      X8, (CX)(SI*2)
-	VPSUBD       Y7, Y6, Y6
-	VCVTDQ2PS    Y6, Y6
-	VMOVUPS      (DX)(SI*4), Y7
-	VFMADD231PS  Y3, Y6, Y7
-	VMOVUPS      Y7, (DX)(SI*4)
-	VMOVUPS      (R11)(SI*4), Y7
-	VFMADD231PS  Y3, Y6, Y7
-	VMOVUPS      Y7, (R11)(SI*4)
-	VMOVUPS      (BX)(SI*4), Y7
-	VFMADD231PS  Y4, Y6, Y7
-	VMOVUPS      Y7, (BX)(SI*4)
+	VMULPS       (R12)(SI*4), Y3, Y4
+	VCVTPS2DQ    Y4, Y4
+	VPMOVZXWD    (CX)(SI*2), Y5
+	VPMULHUW     Y0, Y5, Y6
+	VPSUBUSW     Y6, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X6
+	VPACKUSDW    X6, X4, X6
+	VMOVDQU      X6, (CX)(SI*2)
+	VPSUBD       Y5, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VMOVUPS      (DX)(SI*4), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (DX)(SI*4)
+	VMOVUPS      (R11)(SI*4), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (R11)(SI*4)
+	VMOVUPS      (BX)(SI*4), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (BX)(SI*4)
 	PREFETCHT0   (BP)(SI*4)
 	PREFETCHT0   (R15)
 	ADDQ         $0x10, R15
@@ -413,24 +410,98 @@ done:
 	VZEROUPPER
 	RET
 
+// func commitFrozenAVX2(c *struct{Docs []float32; Words []float32; Alpha []float32; Scale []float32; Moved []float32; Beta float32; Own float32; DocTilts []float32}, cells []struct{Doc int32; Word int32; Count float32}, psi []uint16, weights []float32, norms []float32, overshoot uint32, stretch float32)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·commitFrozenAVX2(SB), NOSPLIT, $0-112
+	MOVQ         cells_base+8(FP), AX
+	MOVQ         psi_base+32(FP), CX
+	MOVQ         cells_len+16(FP), SI
+	MOVQ         c+0(FP), DX
+	MOVQ         (DX), DI
+	MOVQ         c+0(FP), DX
+	MOVQ         24(DX), R8
+	MOVQ         c+0(FP), DX
+	MOVQ         56(DX), R9
+	MOVQ         c+0(FP), DX
+	MOVQ         96(DX), DX
+	MOVQ         weights_base+56(FP), R10
+	MOVQ         norms_base+80(FP), R11
+	VBROADCASTSS overshoot+104(FP), Y0
+	VBROADCASTSS stretch+108(FP), Y1
+	MOVQ         cells_cap+24(FP), DX
+	XORQ         R12, R12
+	SHRQ         $0x01, DX
+	CMPQ         DX, SI
+	CMOVQCC      SI, R12
+	MOVQ         R12, R13
+	IMULQ        R9, R13
+	LEAQ         (CX)(R13*2), R13
+	IMUL3Q       $0x0c, R12, R12
+	TESTQ        SI, SI
+	JZ           done
+
+cell:
+	MOVLQSX      (AX), DX
+	IMULQ        R9, DX
+	LEAQ         (DI)(DX*4), DX
+	MOVLQSX      4(AX), BX
+	IMULQ        R9, BX
+	LEAQ         (R8)(BX*4), BX
+	MOVLQSX      4(AX)(R12*1), R14
+	IMULQ        R9, R14
+	LEAQ         (R8)(R14*4), R14
+	VBROADCASTSS 8(AX), Y2
+	VBROADCASTSS (R11), Y3
+	VMULPS       Y1, Y3, Y3
+	XORQ         BX, BX
+
+vector:
+	VMULPS       (R10)(BX*4), Y3, Y4
+	VCVTPS2DQ    Y4, Y4
+	VPMOVZXWD    (CX)(BX*2), Y5
+	VPMULHUW     Y0, Y5, Y6
+	VPSUBUSW     Y6, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X6
+	VPACKUSDW    X6, X4, X6
+	VMOVDQU      X6, (CX)(BX*2)
+	VPSUBD       Y5, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VMOVUPS      (DX)(BX*4), Y5
+	VFMADD231PS  Y2, Y4, Y5
+	VMOVUPS      Y5, (DX)(BX*4)
+	PREFETCHT0   (R14)(BX*4)
+	PREFETCHT0   (R13)
+	ADDQ         $0x10, R13
+	ADDQ         $0x08, BX
+	CMPQ         BX, R9
+	JB           vector
+	LEAQ         (R10)(R9*4), R10
+	ADDQ         $0x04, R11
+	LEAQ         (CX)(R9*2), CX
+	ADDQ         $0x0c, AX
+	DECQ         SI
+	JNZ          cell
+
+done:
+	VZEROUPPER
+	RET
+
 // func tallyAVX2(c *struct{Docs []float32; Words []float32; Alpha []float32; Scale []float32; Moved []float32; Beta float32; Own float32; DocTilts []float32}, cells []struct{Doc int32; Word int32; Count float32}, psi []uint16)
 // Requires: AVX, AVX2, FMA3
 TEXT ·tallyAVX2(SB), NOSPLIT, $0-56
-	MOVQ         cells_base+8(FP), AX
-	MOVQ         psi_base+32(FP), CX
-	MOVQ         cells_len+16(FP), DI
-	MOVQ         c+0(FP), DX
-	MOVQ         (DX), R8
-	MOVQ         c+0(FP), DX
-	MOVQ         24(DX), R9
-	MOVQ         c+0(FP), DX
-	VBROADCASTSS 124(DX), Y0
-	MOVQ         c+0(FP), DX
-	MOVQ         56(DX), R10
-	MOVQ         c+0(FP), DX
-	MOVQ         96(DX), R11
-	TESTQ        DI, DI
-	JZ           done
+	MOVQ  cells_base+8(FP), AX
+	MOVQ  psi_base+32(FP), CX
+	MOVQ  cells_len+16(FP), DI
+	MOVQ  c+0(FP), DX
+	MOVQ  (DX), R8
+	MOVQ  c+0(FP), DX
+	MOVQ  24(DX), R9
+	MOVQ  c+0(FP), DX
+	MOVQ  56(DX), R10
+	MOVQ  c+0(FP), DX
+	MOVQ  96(DX), R11
+	TESTQ DI, DI
+	JZ    done
 
 cell:
 	MOVLQSX      (AX), DX
@@ -439,22 +510,21 @@ cell:
 	MOVLQSX      4(AX), BX
 	IMULQ        R10, BX
 	LEAQ         (R9)(BX*4), BX
-	VBROADCASTSS 8(AX), Y1
-	VMULPS       Y0, Y1, Y2
+	VBROADCASTSS 8(AX), Y0
 	XORQ         SI, SI
 
 vector:
-	VPMOVZXWD   (CX)(SI*2), Y3
-	VCVTDQ2PS   Y3, Y3
-	VMOVUPS     (DX)(SI*4), Y4
-	VFMADD231PS Y1, Y3, Y4
-	VMOVUPS     Y4, (DX)(SI*4)
-	VMOVUPS     (R11)(SI*4), Y4
-	VFMADD231PS Y1, Y3, Y4
-	VMOVUPS     Y4, (R11)(SI*4)
-	VMOVUPS     (BX)(SI*4), Y4
-	VFMADD231PS Y2, Y3, Y4
-	VMOVUPS     Y4, (BX)(SI*4)
+	VPMOVZXWD   (CX)(SI*2), Y1
+	VCVTDQ2PS   Y1, Y1
+	VMOVUPS     (DX)(SI*4), Y2
+	VFMADD231PS Y0, Y1, Y2
+	VMOVUPS     Y2, (DX)(SI*4)
+	VMOVUPS     (R11)(SI*4), Y2
+	VFMADD231PS Y0, Y1, Y2
+	VMOVUPS     Y2, (R11)(SI*4)
+	VMOVUPS     (BX)(SI*4), Y2
+	VFMADD231PS Y0, Y1, Y2
+	VMOVUPS     Y2, (BX)(SI*4)
 	ADDQ        $0x08, SI
 	CMPQ        SI, R10
 	JB          vector
@@ -464,5 +534,40 @@ vector:
 	JNZ         cell
 
 done:
+	VZEROUPPER
+	RET
+
+// func exceedingAVX2(weights []float32, least float32, topics []uint16, docAhead []float32, wordAhead []float32) (n int)
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·exceedingAVX2(SB), NOSPLIT, $0-112
+	MOVQ         weights_len+8(FP), CX
+	MOVQ         weights_base+0(FP), DX
+	MOVQ         topics_base+32(FP), BX
+	MOVQ         docAhead_base+56(FP), SI
+	MOVQ         wordAhead_base+80(FP), DI
+	VBROADCASTSS least+24(FP), Y0
+	LEAQ         ·setLanes+0(SB), R8
+	MOVQ         $0x00000008, R9
+	VMOVQ        R9, X2
+	VPBROADCASTW X2, X2
+	XORQ         R9, R9
+	VPXOR        X1, X1, X1
+	XORQ         AX, AX
+
+vector:
+	VCMPPS     $0x01, (DX)(AX*4), Y0, Y3
+	VMOVMSKPS  Y3, R10
+	ADDQ       R10, R10
+	VPADDW     (R8)(R10*8), X1, X3
+	VMOVDQU    X3, (BX)(R9*2)
+	POPCNTQ    R10, R10
+	ADDQ       R10, R9
+	VPADDW     X2, X1, X1
+	PREFETCHT0 (SI)(AX*4)
+	PREFETCHT0 (DI)(AX*4)
+	ADDQ       $0x08, AX
+	CMPQ       AX, CX
+	JB         vector
+	MOVQ       R9, n+104(FP)
 	VZEROUPPER
 	RET

@@ -12,11 +12,11 @@ TEXT ·weighNEON(SB), NOSPLIT, $0-128
 	MOVD psi_base+32(FP), R3
 	MOVD (Counts_Alpha+8)(R0), R7
 	LSL $2, R7
-	MOVWU Counts_Own(R0), R19
-	VDUP R19, V17.S4
 	MOVD tilts_base+56(FP), R4
 	MOVD weights_base+80(FP), R5
 	MOVD norms_base+104(FP), R6
+	MOVWU Counts_Own(R0), R19
+	VDUP R19, V17.S4
 	MOVWU Counts_Beta(R0), R19
 	VDUP R19, V18.S4
 	MOVD $0x0da24260, R19
@@ -89,11 +89,11 @@ TEXT ·weighTiltedNEON(SB), NOSPLIT, $0-128
 	MOVD psi_base+32(FP), R3
 	MOVD (Counts_Alpha+8)(R0), R7
 	LSL $2, R7
-	MOVWU Counts_Own(R0), R19
-	VDUP R19, V17.S4
 	MOVD tilts_base+56(FP), R4
 	MOVD weights_base+80(FP), R5
 	MOVD norms_base+104(FP), R6
+	MOVWU Counts_Own(R0), R19
+	VDUP R19, V17.S4
 	MOVWU Counts_Beta(R0), R19
 	VDUP R19, V18.S4
 	MOVD $0x0da24260, R19
@@ -173,11 +173,11 @@ TEXT ·weighDocNEON(SB), NOSPLIT, $0-128
 	MOVD psi_base+32(FP), R3
 	MOVD (Counts_Alpha+8)(R0), R7
 	LSL $2, R7
-	MOVWU Counts_Own(R0), R19
-	VDUP R19, V17.S4
 	MOVD tilts_base+56(FP), R4
 	MOVD weights_base+80(FP), R5
 	MOVD norms_base+104(FP), R6
+	MOVWU Counts_Own(R0), R19
+	VDUP R19, V17.S4
 	MOVWU Counts_Beta(R0), R19
 	VDUP R19, V18.S4
 	MOVD $0x0da24260, R19
@@ -255,11 +255,11 @@ TEXT ·weighDocTiltedNEON(SB), NOSPLIT, $0-128
 	MOVD psi_base+32(FP), R3
 	MOVD (Counts_Alpha+8)(R0), R7
 	LSL $2, R7
-	MOVWU Counts_Own(R0), R19
-	VDUP R19, V17.S4
 	MOVD tilts_base+56(FP), R4
 	MOVD weights_base+80(FP), R5
 	MOVD norms_base+104(FP), R6
+	MOVWU Counts_Own(R0), R19
+	VDUP R19, V17.S4
 	MOVWU Counts_Beta(R0), R19
 	VDUP R19, V18.S4
 	MOVD $0x0da24260, R19
@@ -344,8 +344,6 @@ TEXT ·commitNEON(SB), NOSPLIT, $0-112
 	MOVD psi_base+32(FP), R3
 	MOVD (Counts_Alpha+8)(R0), R7
 	LSL $2, R7
-	MOVWU Counts_Own(R0), R19
-	VDUP R19, V17.S4
 	MOVD weights_base+56(FP), R5
 	MOVD norms_base+80(FP), R6
 	MOVWU overshoot+104(FP), R19
@@ -366,7 +364,6 @@ cell:
 	MOVD Counts_Moved(R0), R14
 	MOVWU Cell_Count(R1), R19
 	VDUP R19, V21.S4
-	WORD $0x6e31deb6 // FMUL V17.S4, V21.S4, V22.S4
 	VLD1R.P 4(R6), [V23.S4]
 	WORD $0x6e39def7 // FMUL V25.S4, V23.S4, V23.S4
 	MOVD R7, R8
@@ -401,9 +398,74 @@ vector:
 	VFMLA V21.S4, V3.S4, V7.S4
 	VST1.P [V6.S4, V7.S4], 32(R14)
 	VLD1 (R11), [V6.S4, V7.S4]
-	VFMLA V22.S4, V2.S4, V6.S4
-	VFMLA V22.S4, V3.S4, V7.S4
+	VFMLA V21.S4, V2.S4, V6.S4
+	VFMLA V21.S4, V3.S4, V7.S4
 	VST1.P [V6.S4, V7.S4], 32(R11)
+	SUB $32, R8
+	CBNZ R8, vector
+	ADD $Cell__size, R1
+	SUB $1, R2
+	CBNZ R2, cell
+
+done:
+	RET
+
+TEXT ·commitFrozenNEON(SB), NOSPLIT, $0-112
+	MOVD c+0(FP), R0
+	MOVD cells_base+8(FP), R1
+	MOVD cells_len+16(FP), R2
+	MOVD psi_base+32(FP), R3
+	MOVD (Counts_Alpha+8)(R0), R7
+	LSL $2, R7
+	MOVD weights_base+56(FP), R5
+	MOVD norms_base+80(FP), R6
+	MOVWU overshoot+104(FP), R19
+	VDUP R19, V24.S4
+	MOVWU stretch+108(FP), R19
+	VDUP R19, V25.S4
+	CBZ R2, done
+
+cell:
+	MOVW Cell_Doc(R1), R9
+	MUL R7, R9
+	MOVD Counts_Docs(R0), R10
+	ADD R9, R10
+	MOVW Cell_Word(R1), R8
+	MUL R7, R8
+	MOVD Counts_Words(R0), R11
+	ADD R8, R11
+	MOVD Counts_Moved(R0), R14
+	MOVWU Cell_Count(R1), R19
+	VDUP R19, V21.S4
+	VLD1R.P 4(R6), [V23.S4]
+	WORD $0x6e39def7 // FMUL V25.S4, V23.S4, V23.S4
+	MOVD R7, R8
+
+vector:
+	VLD1.P 32(R5), [V2.S4, V3.S4]
+	VLD1.P 16(R3), [V16.H8]
+	VUXTL V16.H4, V0.S4
+	VUXTL2 V16.H8, V1.S4
+	WORD $0x6e37dc42 // FMUL V23.S4, V2.S4, V2.S4
+	WORD $0x4e21a842 // FCVTNS V2.S4, V2.S4
+	WORD $0x4eb89c04 // MUL V24.S4, V0.S4, V4.S4
+	VUSHR $16, V4.S4, V4.S4
+	WORD $0x6ea42c42 // UQSUB V4.S4, V2.S4, V2.S4
+	WORD $0x6e37dc63 // FMUL V23.S4, V3.S4, V3.S4
+	WORD $0x4e21a863 // FCVTNS V3.S4, V3.S4
+	WORD $0x4eb89c25 // MUL V24.S4, V1.S4, V5.S4
+	VUSHR $16, V5.S4, V5.S4
+	WORD $0x6ea52c63 // UQSUB V5.S4, V3.S4, V3.S4
+	VUZP1 V3.H8, V2.H8, V16.H8
+	FMOVQ F16, -16(R3)
+	VSUB V0.S4, V2.S4, V2.S4
+	VSUB V1.S4, V3.S4, V3.S4
+	WORD $0x4e21d842 // SCVTF V2.S4, V2.S4
+	WORD $0x4e21d863 // SCVTF V3.S4, V3.S4
+	VLD1 (R10), [V6.S4, V7.S4]
+	VFMLA V21.S4, V2.S4, V6.S4
+	VFMLA V21.S4, V3.S4, V7.S4
+	VST1.P [V6.S4, V7.S4], 32(R10)
 	SUB $32, R8
 	CBNZ R8, vector
 	ADD $Cell__size, R1
@@ -420,8 +482,6 @@ TEXT ·tallyNEON(SB), NOSPLIT, $0-56
 	MOVD psi_base+32(FP), R3
 	MOVD (Counts_Alpha+8)(R0), R7
 	LSL $2, R7
-	MOVWU Counts_Own(R0), R19
-	VDUP R19, V17.S4
 	CBZ R2, done
 
 cell:
@@ -436,7 +496,6 @@ cell:
 	MOVD Counts_Moved(R0), R14
 	MOVWU Cell_Count(R1), R19
 	VDUP R19, V21.S4
-	WORD $0x6e31deb6 // FMUL V17.S4, V21.S4, V22.S4
 	MOVD R7, R8
 
 vector:
@@ -454,8 +513,8 @@ vector:
 	VFMLA V21.S4, V3.S4, V7.S4
 	VST1.P [V6.S4, V7.S4], 32(R14)
 	VLD1 (R11), [V6.S4, V7.S4]
-	VFMLA V22.S4, V2.S4, V6.S4
-	VFMLA V22.S4, V3.S4, V7.S4
+	VFMLA V21.S4, V2.S4, V6.S4
+	VFMLA V21.S4, V3.S4, V7.S4
 	VST1.P [V6.S4, V7.S4], 32(R11)
 	SUB $32, R8
 	CBNZ R8, vector
@@ -464,4 +523,45 @@ vector:
 	CBNZ R2, cell
 
 done:
+	RET
+
+TEXT ·exceedingNEON(SB), NOSPLIT, $0-112
+	MOVD weights_base+0(FP), R5
+	MOVD weights_len+8(FP), R7
+	LSL $2, R7
+	MOVWU least+24(FP), R19
+	VDUP R19, V19.S4
+	MOVD topics_base+32(FP), R3
+	MOVD docAhead_base+56(FP), R10
+	MOVD wordAhead_base+80(FP), R11
+	MOVD $·setLanes(SB), R4
+	MOVD ZR, R6
+	VMOVQ $0x0108010401020101, $0x0180014001200110, V21
+	VMOVQ $0x0008000800080008, $0x0008000800080008, V23
+	VMOVI $0, V22.B16
+	MOVD R7, R8
+
+vector:
+	VLD1.P 32(R5), [V2.S4, V3.S4]
+	WORD $0x6eb3e442 // FCMGT V19.S4, V2.S4, V2.S4
+	WORD $0x6eb3e463 // FCMGT V19.S4, V3.S4, V3.S4
+	VUZP1 V3.H8, V2.H8, V16.H8
+	VAND V21.B16, V16.B16, V16.B16
+	VADDV V16.H8, V16
+	VMOV V16.B[0], R19
+	ADD R19<<4, R4, R19
+	VLD1 (R19), [V24.H8]
+	VADD V22.H8, V24.H8, V24.H8
+	ADD R6<<1, R3, R19
+	VST1 [V24.H8], (R19)
+	VMOV V16.B[1], R19
+	ADD R19, R6
+	VADD V23.H8, V22.H8, V22.H8
+	PRFM (R10), PLDL1KEEP
+	ADD $32, R10
+	PRFM (R11), PLDL1KEEP
+	ADD $32, R11
+	SUB $32, R8
+	CBNZ R8, vector
+	MOVD R6, n+104(FP)
 	RET

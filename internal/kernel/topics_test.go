@@ -67,10 +67,12 @@ func TestKernelsEqualTheirGoTwins(t *testing.T) {
 					}
 					fast.Weigh(fast.cells, fast.psi, tilts, fast.weights, fast.norms)
 					fast.Commit(fast.cells, fast.psi, fast.weights, fast.norms, overshoot)
-					fast.Tally(fast.cells, fast.psi)
 					weighGo(&plain.Counts, plain.cells, plain.psi, tilts, plain.weights, plain.norms)
 					commitGo(&plain.Counts, plain.cells, plain.psi, plain.weights, plain.norms, uint32(overshoot*(1<<16)), 1+overshoot)
-					tallyGo(&plain.Counts, plain.cells, plain.psi)
+					if own == 1 {
+						fast.Tally(fast.cells, fast.psi)
+						tallyGo(&plain.Counts, plain.cells, plain.psi)
+					}
 				}
 				require.Equal(t, plain, fast, "%d topics, %d cells, own %g", topics, cells, own)
 			}

@@ -25,7 +25,7 @@ func (f *fitting) fitInBatches(ctx context.Context, whole *fol.Program) (*ledger
 	runtime.GC() // of the rules' index of the whole corpus
 	a := &absorber{fitting: f, round: f.newTable(), recent: f.newTable(), steps: len(batches)}
 	// More sweeps of a batch do not improve the topics.
-	a.how = &folding{model: m, rules: m.rules, saved: true, skip: fol.Rule.Ignored, freeSweeps: 3, ruledSweeps: 2, pass: pass{overshoot: 0.5}}
+	a.how = &folding{model: m, rules: m.rules, saved: true, skip: fol.Rule.Ignored, freeSweeps: 3, ruledSweeps: 2, pass: pass{overshoot: 0.5}, keepsPeaks: f.cfg.keepsPeaks}
 	before, err := a.start(ctx, sample, slices.Sorted(slices.Values(slices.Concat(batches[:roundBatches/2]...))))
 	if err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ func (m *Model) baseline(ctx context.Context, program *fol.Program, t text, g *g
 			return nil, err
 		}
 	}
-	free := newState(newGrid(t, docs, g.marks, team), cfg.Topics, team)
+	free := newState(newGrid(t, docs, g.marks, cfg.keepsPeaks, team), cfg.Topics, team)
 	unsteered := &steering{guide: &guide{}, tilts: make([][]float32, len(g.classes))}
 	if _, err := (&trainer{state: free, steering: unsteered, cfg: cfg}).train(ctx, true); err != nil {
 		return nil, err

@@ -37,7 +37,8 @@ type Config struct {
 	// Progress, if set, is called after each sweep, on the goroutine that called Fit.
 	Progress func(Progress)
 
-	sample sampleSize
+	sample     sampleSize
+	keepsPeaks bool
 }
 
 // Progress tells how far a fit has come.

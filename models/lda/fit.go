@@ -46,6 +46,7 @@ func Fit(ctx context.Context, docs *corpus.Corpus, rules *fol.Rules, cfg Config)
 	if err != nil {
 		return nil, err
 	}
+	cfg.keepsPeaks = cfg.keepsPeaks || needsPeaks(t.size(), cfg.Topics)
 	m := newModel(docs, vocabulary, program.Topics())
 	m.rules, m.sample, m.training = rules, cfg.sample, &Training{Tokens: t.size()}
 	f := &fitting{model: m, text: t, cfg: cfg, team: parallel.NewTeam(cfg.Threads)}
@@ -98,7 +99,7 @@ func (f *fitting) train(ctx context.Context, t text, program *fol.Program) (*tra
 	if err != nil {
 		return nil, nil, err
 	}
-	cells := newGrid(t, indexes(t.Len()), g.marks, f.team)
+	cells := newGrid(t, indexes(t.Len()), g.marks, f.cfg.keepsPeaks, f.team)
 	if err := f.checkMemory(cells); err != nil {
 		return nil, nil, err
 	}

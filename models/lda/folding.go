@@ -21,7 +21,7 @@ type folding struct {
 
 	freeSweeps, ruledSweeps int
 	pass                    pass
-	measureFree             bool
+	measureFree, keepsPeaks bool
 	start                   *ledger // if not nil, linked rules start from these multipliers
 }
 
@@ -89,7 +89,7 @@ func (f *folding) fold(ctx context.Context, t text, words []int, team *parallel.
 	if err != nil {
 		return nil, nil, err
 	}
-	s := newState(newGrid(t, indexes(t.Len()), g.marks, team), len(f.model.names), team)
+	s := newState(newGrid(t, indexes(t.Len()), g.marks, f.keepsPeaks, team), len(f.model.names), team)
 	s.frozen, s.alpha = true, f.model.alpha
 	for v, own := range words {
 		copy(s.wordRow(v), f.model.row(own))

@@ -18,6 +18,7 @@ type grid struct {
 	lengths     []int32 // tokens in each document row
 	cellCounts  []int32 // cells in each document row
 	tokens      int
+	keepsPeaks  bool
 }
 
 // A block holds its cells in runs of one class: the unruled first, then the unlinked, the loosely
@@ -26,6 +27,8 @@ type block struct {
 	cells []kernel.Cell
 	runs  []run
 	psi   []uint16
+
+	peaked peaked // the unruled cells instead, if the grid keeps peaks
 
 	members    []int32 // of the field, for each linked cell
 	tightCells int
@@ -104,8 +107,8 @@ func stripesFor(tokens int) int {
 }
 
 // newGrid lays out the given documents.
-func newGrid(t text, docs []int, m marks, team *parallel.Team) *grid {
-	g := &grid{lengths: make([]int32, len(docs)), cellCounts: make([]int32, len(docs))}
+func newGrid(t text, docs []int, m marks, keepsPeaks bool, team *parallel.Team) *grid {
+	g := &grid{keepsPeaks: keepsPeaks, lengths: make([]int32, len(docs)), cellCounts: make([]int32, len(docs))}
 	byWord, sizes := make([]int32, len(t.indexOf)), make([]int32, len(docs))
 	for i, d := range docs {
 		start, end := t.Span(d)
@@ -159,7 +162,13 @@ func (b *builder) build(stripe int, docs []int) {
 		}
 	}
 	for s := range b.stripes {
-		b.blocks[stripe*b.stripes+s] = newBlock(b.plain[s], b.ruled[s])
+		block := &b.blocks[stripe*b.stripes+s]
+		if b.keepsPeaks {
+			*block = newBlock(nil, b.ruled[s])
+			block.peaked = newPeaked(slices.Clone(b.plain[s]))
+		} else {
+			*block = newBlock(b.plain[s], b.ruled[s])
+		}
 		b.plain[s], b.ruled[s] = b.plain[s][:0], b.ruled[s][:0]
 	}
 }

@@ -118,3 +118,17 @@ func BenchmarkMustLink(b *testing.B) {
 		})
 	}
 }
+
+// Each sentence starts with a token that is surely of topic 3, and ends with one that could be of topic 2.
+func TestTheLikeliestTokenMeetsAnInclusion(t *testing.T) {
+	docs, _ := standard.draw(t, 1)
+	m := fit(t, docs, `rule a: seed(1, "a0")  rule b: seed(2, "b0")  rule c: seed(3, "c0")`, Config{Topics: 5, Alpha: 0.1, NoBaseline: true})
+	texts := slices.Repeat([]string{"c0 c0 c0 a0 a0 a0 a0 a0 a0 a0 a0 e39"}, 10_000)
+	sentences, err := corpus.New(texts, nil, tokenized)
+	require.NoError(t, err)
+	p, err := m.Predict(t.Context(), sentences, Options{Rules: parse(t, `rule r: inclusion(1, 2)`)})
+	require.NoError(t, err)
+	assert.Equal(t, posterior.Met, p.Rules[0].Status)
+	const prior, total = 0.1, 12.5
+	assert.InDeltaSlice(t, []float64{(8 + prior) / total, (1 + prior) / total, (3 + prior) / total}, p.Row(0)[:3], 0.01)
+}

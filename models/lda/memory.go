@@ -12,15 +12,16 @@ import (
 func (f *fitting) checkMemory(g *grid) error {
 	topics, words := f.cfg.Topics, int64(f.text.words)
 	perTopic := func(cells, linked, docs int) int64 { return 2*int64(cells+linked) + 8*int64(docs) + 4*words }
-	linked := 0
+	const peakedCell = 200 // bytes, in the first sweeps
+	linked, peaked := 0, 0
 	for _, b := range g.blocks {
-		linked += len(b.members)
+		linked, peaked = linked+len(b.members), peaked+len(b.peaked.cells)
 	}
 	need := perTopic(g.cells(), linked, len(g.lengths))
 	if len(g.lengths) < f.text.Len() {
 		batch := f.cfg.sample.batchTokens()
 		need = max(need, 4*int64(f.text.Len())+8*words+int64(min(f.team.Size(), roundBatches))*perTopic(batch, batch, 0))
 	}
-	return memory.Check((need+4*words)*int64(kernel.Pad(topics)), fmt.Sprintf("a fit of %d topics to these documents", topics),
+	return memory.Check((need+4*words)*int64(kernel.Pad(topics))+peakedCell*int64(peaked), fmt.Sprintf("a fit of %d topics to these documents", topics),
 		"ask for fewer topics (-k), or fit a sample and predict the rest")
 }

@@ -83,7 +83,7 @@ func (m *Model) foldIn(ctx context.Context, t text, team *parallel.Team) (*Mixtu
 	return x, ctx.Err()
 }
 
-// A folder fits one document at a time, on a copy of the topics' rows for its words.
+// A folder fits one document at a time.
 type folder struct {
 	*worker
 	*gatherer
@@ -96,7 +96,7 @@ type folder struct {
 func (m *Model) newFolder(t text) *folder {
 	width := kernel.Pad(len(m.names))
 	f := &folder{worker: newWorker(width), gatherer: newGatherer(t, marks{}), model: m}
-	f.Docs = kernel.Aligned[float32](width)
+	f.Docs, f.Words = kernel.Aligned[float32](width), m.phi
 	f.setAlpha(m.alpha)
 	copy(f.Scale, slices.Repeat([]float32{1}, len(m.names)))
 	return f
@@ -110,13 +110,11 @@ func (f *folder) fold(d int) (counts []float32, length int32) {
 		tolerance, overshoot = 1e-2, 0.5
 	}
 	gathered, length := f.gather(d)
-	width := len(f.Alpha)
-	f.local, f.Words = f.local[:0], f.Words[:0]
-	for i, c := range gathered {
-		f.local = append(f.local, kernel.Cell{Word: int32(i), Count: c.Count})
-		f.Words = append(f.Words, f.model.phi[int(c.Word)*width:][:width]...)
+	f.local = f.local[:0]
+	for _, c := range gathered {
+		f.local = append(f.local, c.Cell)
 	}
-	f.psi = append(f.psi[:0], make([]uint16, len(f.Words))...)
+	f.psi = append(f.psi[:0], make([]uint16, len(f.local)*len(f.Alpha))...)
 	clear(f.Docs)
 	p := pass{} // the first has nothing to overshoot from
 	for sweep, moved := 0, true; sweep < mostSweeps && moved; sweep++ {

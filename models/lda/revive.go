@@ -3,7 +3,6 @@ package lda
 import (
 	"cmp"
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -77,11 +76,9 @@ func (t *trainer) chooseTrades() (trades [][2]int) {
 }
 
 func (s *state) trade(trades [][2]int) {
-	s.team.Each(len(s.blocks), func(_, i int) {
-		for psi := range slices.Chunk(s.blocks[i].psi, s.width) {
-			for _, pair := range trades {
-				psi[pair[0]], psi[pair[1]] = psi[pair[1]], psi[pair[0]]
-			}
+	s.editRows(func(_ kernel.Cell, psi []uint16) {
+		for _, pair := range trades {
+			psi[pair[0]], psi[pair[1]] = psi[pair[1]], psi[pair[0]]
 		}
 	})
 	for _, pair := range trades {
@@ -113,14 +110,10 @@ func (s *state) split(splits []split, random rand.Source) {
 	for row := range coins {
 		coins[row] = random.Uint64()
 	}
-	s.team.Each(len(s.blocks), func(_, i int) {
-		b := &s.blocks[i]
-		for c, cell := range b.cells {
-			psi := b.psi[c*s.width:]
-			for j, x := range splits {
-				if psi[x.spare] = 0; coins[cell.Doc]>>(j%64)&1 == 1 {
-					psi[x.spare], psi[x.parent] = psi[x.parent], 0
-				}
+	s.editRows(func(cell kernel.Cell, psi []uint16) {
+		for j, x := range splits {
+			if psi[x.spare] = 0; coins[cell.Doc]>>(j%64)&1 == 1 {
+				psi[x.spare], psi[x.parent] = psi[x.parent], 0
 			}
 		}
 	})
@@ -137,10 +130,10 @@ func (s *state) freeLikelihood() float64 {
 	s.eachBlock(func(w *worker, b *block) {
 		w.refresh(s)
 		w.tilt(nil)
-		w.weigh(stretch{cells: b.cells, psi: b.psi}, func(cells []kernel.Cell, _ []uint16, _ int) {
-			for _, norm := range w.norms[:len(cells)] {
-				w.score -= math.Log(float64(norm))
-			}
+		w.weigh(stretch{cells: b.cells, psi: b.psi}, func(cells []kernel.Cell, _ []uint16, _ int) { w.addScores(len(cells)) })
+		w.spread(&b.peaked, func(i int, psi []uint16, _ []kernel.Peak) {
+			w.Weigh(b.peaked.cells[i:i+1], psi, nil, w.weights, w.norms)
+			w.addScores(1)
 		})
 	})
 	return floats.Sum(s.scores)

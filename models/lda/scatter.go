@@ -9,13 +9,23 @@ import (
 	"github.com/regbayes/regbayes/internal/kernel"
 )
 
-// scatter gives each cell of an empty state one topic at random.
-func (s *state) scatter(seed uint64) {
-	s.team.Each(len(s.blocks), func(_, i int) {
+// scatter gives each cell of an empty state one topic at random. Of the peaked cells only the founders' get one.
+func (s *state) scatter(seed uint64, asked []bool) {
+	var f founders
+	if s.keepsPeaks {
+		f = s.chooseFounders(seed, asked)
+	}
+	s.team.Each(len(s.blocks), func(worker, i int) {
 		random, b := rand.NewPCG(seed, uint64(i)), &s.blocks[i]
 		for c := range b.cells {
 			b.psi[c*s.width+int(random.Uint64()>>32*uint64(s.topics)>>32)] = kernel.Unit
 		}
+		s.workers[worker].rewrite(&b.peaked, func(c int, _ []uint16, _, next []kernel.Peak) []kernel.Peak {
+			if k, ok := f.topicFor(b.peaked.cells[c], uint32(random.Uint64())); ok {
+				next = append(next, kernel.Peak{Topic: uint16(k), Mass: kernel.Unit})
+			}
+			return next
+		})
 	})
 	s.tally()
 }

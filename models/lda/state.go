@@ -47,15 +47,18 @@ func newState(g *grid, topics int, team *parallel.Team) *state {
 // recount sums the counts afresh, which clears the rounding of those above 2²⁴ Units.
 func (s *state) recount() {
 	clear(s.docCounts)
-	if !s.frozen {
-		clear(s.wordCounts)
-		clear(s.totals)
-	}
+	clear(s.wordCounts)
+	clear(s.totals)
 	s.tally()
 }
 
 func (s *state) tally() {
-	s.eachBlock(func(w *worker, b *block) { w.Tally(b.cells, b.psi) })
+	s.eachBlock(func(w *worker, b *block) {
+		w.Tally(b.cells, b.psi)
+		for i, peaks := range b.peaked.all() {
+			w.TallyPeaks(b.peaked.cells[i], peaks)
+		}
+	})
 }
 
 // eachBlock visits the blocks, a diagonal at a time. Workers see N_k as it stood when the round
@@ -68,10 +71,10 @@ func (s *state) eachBlock(visit func(*worker, *block)) {
 	work := func(worker, stripe int) {
 		w := s.workers[worker]
 		clear(w.Moved)
-		w.score = 0
+		w.score = logProduct{divisor: 1}
 		visit(w, s.diagonal(round, stripe))
 		copy(s.moved[stripe*s.width:], w.Moved)
-		s.scores[stripe] += w.score
+		s.scores[stripe] += w.score.log()
 	}
 	for ; round < s.stripes; round++ {
 		s.team.Each(s.stripes, work)

@@ -14,7 +14,10 @@ type worker struct {
 	batch          int
 	weights, norms []float32
 	inverse        []float32 // 1/(N_k + Vβ)
-	score          float64
+	score          logProduct
+
+	row   []uint16      // a peaked cell's ψ; 0 between uses
+	peaks []kernel.Peak // the next of a block
 }
 
 func newWorker(width int) *worker {
@@ -25,6 +28,7 @@ func newWorker(width int) *worker {
 	return &worker{
 		Counts: kernel.Counts{Alpha: row(), Scale: row(), Moved: row()}, inverse: row(),
 		batch: batch, weights: kernel.Aligned[float32](batch * width), norms: kernel.Aligned[float32](batch),
+		row: kernel.Aligned[uint16](width),
 	}
 }
 
@@ -82,29 +86,42 @@ type pass struct {
 // update is the CVB0 step on a run of cells. A measuring pass adds the log of each cell's summed
 // weights to the score.
 func (w *worker) update(s stretch, p pass) {
-	product := 1.0
 	w.weigh(s, func(cells []kernel.Cell, psi []uint16, _ int) {
-		w.Commit(cells, psi, w.weights, w.norms, p.overshoot)
-		if !p.measure {
-			return
-		}
-		for _, norm := range w.norms[:len(cells)] {
-			if product *= float64(norm); product < 1e-250 || product > 1e250 {
-				w.score, product = w.score-math.Log(product), 1
-			}
+		if w.Commit(cells, psi, w.weights, w.norms, p.overshoot); p.measure {
+			w.addScores(len(cells))
 		}
 	})
-	if p.measure {
-		w.score -= math.Log(product)
+}
+
+// addScores adds the logs of the summed weights of the cells that were just weighed.
+func (w *worker) addScores(cells int) {
+	for _, norm := range w.norms[:cells] {
+		w.score.divide(float64(norm))
 	}
 }
+
+// A logProduct takes a logarithm only when the product is about to overflow.
+type logProduct struct{ logs, divisor float64 }
+
+func (p *logProduct) divide(by float64) {
+	if p.divisor *= by; p.divisor < 1e-250 || p.divisor > 1e250 {
+		*p = logProduct{p.log(), 1}
+	}
+}
+
+func (p *logProduct) log() float64 { return p.logs - math.Log(p.divisor) }
+
+// refreshEvery is the cells for which one N_k is recent enough.
+const refreshEvery = 512
 
 // sweep updates every cell once. tilts holds each class's factor on the topics. A measuring pass
 // returns the mean over cells of a token's log-likelihood given all other tokens.
 func (s *state) sweep(tilts [][]float32, p pass) (likelihood float64) {
-	const refreshEvery = 512 // cells
 	clear(s.scores)
 	s.eachBlock(func(w *worker, b *block) {
+		if s.keepsPeaks {
+			w.updatePeaks(s, &b.peaked, p)
+		}
 		fresh := int32(0) // the cell up to which N_k is recent enough
 		for _, r := range b.runs {
 			if r.linking == tightlyLinked && b.weights != nil {

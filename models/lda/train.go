@@ -86,7 +86,7 @@ func (t *trainer) start(lean bool) {
 	if t.steering.track(); lean {
 		t.asked = t.lean(t.steering.tilts)
 	}
-	t.scatter(t.cfg.Seed)
+	t.scatter(t.cfg.Seed, t.asked)
 }
 
 // heat sets the priors between their own values, at 0, and the hot ones, at 1.

@@ -29,8 +29,10 @@ func main() {
 	weigh("weighTiltedAVX2", false, true)
 	weigh("weighDocAVX2", true, false)
 	weigh("weighDocTiltedAVX2", true, true)
-	commit()
+	commit("commitAVX2", false)
+	commit("commitFrozenAVX2", true)
 	tally()
+	exceeding()
 	Generate()
 }
 
@@ -42,7 +44,7 @@ func weigh(name string, docTilted, tilted bool) {
 	}
 	alpha, scale := vector("Alpha"), vector("Scale")
 	weights, norms := base("weights"), base("norms")
-	beta, least, total := broadcast(field("Beta")), constant(leastWeight), constant(unit)
+	own, beta, least, total := broadcast(field("Own")), broadcast(field("Beta")), constant(leastWeight), constant(unit)
 
 	w.eachCell(func() {
 		var docTilt Register
@@ -61,7 +63,7 @@ func weigh(name string, docTilted, tilted bool) {
 			VADDPS(w.at(alpha), doc, doc)
 			VADDPS(w.at(w.word), beta, word)
 			VSUBPS(old, doc, doc)
-			VFNMADD231PS(w.own, old, word)
+			VFNMADD231PS(own, old, word)
 			VMULPS(w.at(scale), doc, doc)
 			VMULPS(word, doc, doc)
 			if docTilted {
@@ -85,15 +87,15 @@ func weigh(name string, docTilted, tilted bool) {
 	})
 }
 
-func commit() {
-	w := begin("commitAVX2", "weights, norms []float32, overshoot uint32, stretch float32")
+func commit(name string, frozen bool) {
+	w := begin(name, "weights, norms []float32, overshoot uint32, stretch float32")
 	moved, weights, norms := vector("Moved"), base("weights"), base("norms")
 	overshoot, stretch := broadcast(Param("overshoot")), broadcast(Param("stretch"))
 	prefetch := w.prefetcher()
 
 	w.eachCell(func() {
 		prefetchVector := prefetch()
-		add, norm := w.adder(moved), YMM()
+		add, norm := w.adder(moved, frozen), YMM()
 		VBROADCASTSS(Mem{Base: norms}, norm)
 		VMULPS(stretch, norm, norm)
 		w.eachVector(func() {
@@ -119,7 +121,7 @@ func tally() {
 	moved := vector("Moved")
 
 	w.eachCell(func() {
-		add := w.adder(moved)
+		add := w.adder(moved, false)
 		w.eachVector(func() {
 			mass := YMM()
 			VPMOVZXWD(w.psi(), mass)
@@ -128,19 +130,48 @@ func tally() {
 	})
 }
 
+func exceeding() {
+	TEXT("exceedingAVX2", NOSPLIT, "func(weights []float32, least float32, topics []uint16, docAhead, wordAhead []float32) (n int)")
+	w := &walk{topic: GP64(), width: Load(Param("weights").Len(), GP64())}
+	weights, topics, doc, word, least := base("weights"), base("topics"), base("docAhead"), base("wordAhead"), broadcast(Param("least"))
+	lists, n, first, step := GP64(), GP64(), XMM(), XMM()
+	LEAQ(NewDataAddr(Symbol{Name: "·setLanes"}, 0), lists)
+	MOVQ(U32(lanes), n)
+	VMOVQ(n, step)
+	VPBROADCASTW(step, step)
+	XORQ(n, n)
+	VPXOR(first, first, first)
+	w.eachVector(func() {
+		const lessThan = 1
+		above, mask, list := YMM(), GP64(), XMM()
+		VCMPPS(U8(lessThan), w.at(weights), least, above)
+		VMOVMSKPS(above, mask.As32())
+		ADDQ(mask, mask) // a list has 16 bytes
+		VPADDW(Mem{Base: lists, Index: mask, Scale: 8}, first, list)
+		VMOVDQU(list, Mem{Base: topics, Index: n, Scale: 2})
+		POPCNTQ(mask, mask)
+		ADDQ(mask, n)
+		VPADDW(step, first, first)
+		PREFETCHT0(w.at(doc))
+		PREFETCHT0(w.at(word))
+	})
+	Store(n, Return("n"))
+	VZEROUPPER()
+	RET()
+}
+
 // A walk visits every vector of every cell.
 type walk struct {
 	cell, left, psiRow Register
 	docs, words, width Register
 	doc, word, topic   Register // the present cell's rows, and the place in them
-	own                VecVirtual
 }
 
 func begin(name, moreParams string) *walk {
 	TEXT(name, NOSPLIT, "func(c *"+countsType+", cells []"+cellType+", psi []uint16, "+moreParams+")")
 	w := &walk{cell: base("cells"), psiRow: base("psi"), doc: GP64(), word: GP64(), topic: GP64()}
 	w.left = Load(Param("cells").Len(), GP64())
-	w.docs, w.words, w.own = vector("Docs"), vector("Words"), broadcast(field("Own"))
+	w.docs, w.words = vector("Docs"), vector("Words")
 	w.width = Load(field("Alpha").Len(), GP64())
 	return w
 }
@@ -176,17 +207,20 @@ func (w *walk) row(index Mem, table, dst Register) {
 	LEAQ(Mem{Base: table, Index: dst, Scale: 4}, dst)
 }
 
-// adder returns code that adds the present cell's count times some whole numbers to its rows and to moved.
-func (w *walk) adder(moved Register) func(mass VecVirtual) {
-	count, wordCount := YMM(), YMM()
+// adder returns code that adds the present cell's count times some whole numbers to its rows and to moved,
+// or to its document's row alone.
+func (w *walk) adder(moved Register, frozen bool) func(mass VecVirtual) {
+	count, rows := YMM(), []Register{w.doc, moved, w.word}
+	if frozen {
+		rows = rows[:1]
+	}
 	VBROADCASTSS(Mem{Base: w.cell, Disp: cellCount}, count)
-	VMULPS(w.own, count, wordCount)
 	return func(mass VecVirtual) {
 		VCVTDQ2PS(mass, mass)
-		for i, row := range []Register{w.doc, moved, w.word} {
+		for _, row := range rows {
 			sum := YMM()
 			VMOVUPS(w.at(row), sum)
-			VFMADD231PS([]VecVirtual{count, count, wordCount}[i], mass, sum)
+			VFMADD231PS(count, mass, sum)
 			VMOVUPS(sum, w.at(row))
 		}
 	}

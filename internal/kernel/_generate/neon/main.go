@@ -44,6 +44,7 @@ func (v vector) String() string { return fmt.Sprintf("V%d.S4", uint32(v)) }
 var (
 	fadd   = binary("FADD", 0x4E20D400)
 	faddp  = binary("FADDP", 0x6E20D400)
+	fcmgt  = binary("FCMGT", 0x6EA0E400)
 	fmax   = binary("FMAX", 0x4E20F400)
 	fmul   = binary("FMUL", 0x6E20DC00)
 	fsub   = binary("FSUB", 0x4EA0D400)

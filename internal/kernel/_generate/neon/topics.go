@@ -19,9 +19,9 @@ const (
 )
 
 const (
-	old, next, factor, loaded, sum                 pair   = 0, 2, 4, 6, 8
-	packed, own, beta, least, total                vector = 16, 17, 18, 19, 20
-	count, wordCount, norm, overshoot, stretchedBy vector = 21, 22, 23, 24, 25
+	old, next, factor, loaded, sum      pair   = 0, 2, 4, 6, 8
+	packed, own, beta, least, total     vector = 16, 17, 18, 19, 20
+	count, norm, overshoot, stretchedBy vector = 21, 23, 24, 25
 )
 
 func topics() {
@@ -29,8 +29,10 @@ func topics() {
 	weigh("weighTiltedNEON", false, true)
 	weigh("weighDocNEON", true, false)
 	weigh("weighDocTiltedNEON", true, true)
-	commit()
+	commit("commitNEON", false)
+	commit("commitFrozenNEON", true)
 	tally()
+	exceeding()
 }
 
 func weigh(name string, docTilted, tilted bool) {
@@ -38,6 +40,7 @@ func weigh(name string, docTilted, tilted bool) {
 	emit("MOVD tilts_base+56(FP), %s", tilts)
 	emit("MOVD weights_base+80(FP), %s", weights)
 	emit("MOVD norms_base+104(FP), %s", norms)
+	broadcast("Counts_Own("+counts+")", own)
 	broadcast("Counts_Beta("+counts+")", beta)
 	constant(leastWeight, least)
 	constant(unit, total)
@@ -83,15 +86,15 @@ func weigh(name string, docTilted, tilted bool) {
 	})
 }
 
-func commit() {
-	begin("commitNEON", 112)
+func commit(name string, frozen bool) {
+	begin(name, 112)
 	emit("MOVD weights_base+56(FP), %s", weights)
 	emit("MOVD norms_base+80(FP), %s", norms)
 	broadcast("overshoot+104(FP)", overshoot)
 	broadcast("stretch+108(FP)", stretchedBy)
 
 	eachCell(func() {
-		add := adder()
+		add := adder(frozen)
 		emit("VLD1R.P 4(%s), [%v]", norms, norm)
 		fmul(stretchedBy, norm, norm)
 		eachVector(func() {
@@ -116,12 +119,52 @@ func commit() {
 func tally() {
 	begin("tallyNEON", 56)
 	eachCell(func() {
-		add := adder()
+		add := adder(false)
 		eachVector(func() {
 			widen(psi, next)
 			add(next)
 		})
 	})
+}
+
+func exceeding() {
+	const topics, lists, n = psi, tilts, norms
+	const laneBits, first, step, list vector = 21, 22, 23, 24
+	function("exceedingNEON", 112)
+	emit("MOVD weights_base+0(FP), %s", weights)
+	emit("MOVD weights_len+8(FP), %s", rowBytes)
+	emit("LSL $2, %s", rowBytes)
+	broadcast("least+24(FP)", least)
+	emit("MOVD topics_base+32(FP), %s", topics)
+	emit("MOVD docAhead_base+56(FP), %s", docRow)
+	emit("MOVD wordAhead_base+80(FP), %s", wordRow)
+	emit("MOVD $·setLanes(SB), %s", lists)
+	emit("MOVD ZR, %s", n)
+	emit("VMOVQ $0x0108010401020101, $0x0180014001200110, V%d", laneBits) // a lane's bit, and 1 in the high byte to count it
+	emit("VMOVQ $0x0008000800080008, $0x0008000800080008, V%d", step)
+	emit("VMOVI $0, V%d.B16", first)
+	eachVector(func() {
+		load(weights, next)
+		inHalves(func(h int) { fcmgt(least, next.half(h), next.half(h)) })
+		emit("VUZP1 V%d.H8, V%d.H8, V%d.H8", next.half(1), next.half(0), packed)
+		emit("VAND V%d.B16, V%d.B16, V%[2]d.B16", laneBits, packed)
+		emit("VADDV V%d.H8, V%[1]d", packed)
+		emit("VMOV V%d.B[0], %s", packed, spare)
+		emit("ADD %s<<4, %s, %[1]s", spare, lists)
+		emit("VLD1 (%s), [V%d.H8]", spare, list)
+		emit("VADD V%d.H8, V%d.H8, V%[2]d.H8", first, list)
+		emit("ADD %s<<1, %s, %s", n, topics, spare)
+		emit("VST1 [V%d.H8], (%s)", list, spare)
+		emit("VMOV V%d.B[1], %s", packed, spare)
+		emit("ADD %s, %s", spare, n)
+		emit("VADD V%d.H8, V%d.H8, V%[2]d.H8", step, first)
+		for _, row := range []string{docRow, wordRow} {
+			emit("PRFM (%s), PLDL1KEEP", row)
+			emit("ADD $32, %s", row)
+		}
+	})
+	emit("MOVD %s, n+104(FP)", n)
+	emit("RET")
 }
 
 func begin(name string, argumentBytes int) {
@@ -132,7 +175,6 @@ func begin(name string, argumentBytes int) {
 	emit("MOVD psi_base+32(FP), %s", psi)
 	emit("MOVD (Counts_Alpha+8)(%s), %s", counts, rowBytes)
 	emit("LSL $2, %s", rowBytes)
-	broadcast("Counts_Own("+counts+")", own)
 }
 
 func eachCell(body func()) {
@@ -169,17 +211,21 @@ func row(table, offset, dst string) {
 	emit("ADD %s, %s", offset, dst)
 }
 
-// adder returns code that adds the present cell's count times some whole numbers to its rows and to Moved.
-func adder() func(mass pair) {
+// adder returns code that adds the present cell's count times some whole numbers to its rows and to Moved,
+// or to its document's row alone.
+func adder(frozen bool) func(mass pair) {
+	rows := []string{docRow, movedRow, wordRow}
+	if frozen {
+		rows = rows[:1]
+	}
 	emit("MOVD Counts_Moved(%s), %s", counts, movedRow)
 	broadcast("Cell_Count("+cell+")", count)
-	fmul(own, count, wordCount)
 	return func(mass pair) {
 		inHalves(func(h int) { scvtf(mass.half(h), mass.half(h)) })
-		for i, row := range []string{docRow, movedRow, wordRow} {
+		for _, row := range rows {
 			emit("VLD1 (%s), %v", row, loaded)
 			inHalves(func(h int) {
-				emit("VFMLA %v, %v, %v", []vector{count, count, wordCount}[i], mass.half(h), loaded.half(h))
+				emit("VFMLA %v, %v, %v", count, mass.half(h), loaded.half(h))
 			})
 			emit("VST1.P %v, 32(%s)", loaded, row)
 		}

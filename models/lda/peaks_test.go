@@ -1,0 +1,63 @@
+package lda
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/regbayes/regbayes/internal/kernel"
+	"github.com/regbayes/regbayes/internal/parallel"
+)
+
+func TestPeaksRecoverTopicsAndMeetRulesOnAnyThreads(t *testing.T) {
+	const rules = `rule s: seed(1, "c9")  rule l: must_link({"a9", "b9"}) share 0.7`
+	docs, _ := standard.draw(t, 1)
+	for _, sample := range []sampleSize{0, smallSample} {
+		cfg := Config{Topics: 5, Threads: 1, NoBaseline: true, sample: sample, keepsPeaks: true}
+		m := fit(t, docs, rules, cfg)
+		for planted := range standard.topics {
+			k, distance := standard.nearest(m, planted)
+			assert.Less(t, distance, 0.09)
+			assert.Equal(t, planted == 2, k == 0)
+		}
+		assert.InDelta(t, 0.7, m.Rules()[1].After, 0.001)
+		cfg.Threads = 2
+		assert.Equal(t, saved(t, m), saved(t, fit(t, docs, rules, cfg)))
+	}
+}
+
+func TestEveryTopicHasAFounderUnlessRulesAskForIt(t *testing.T) {
+	for _, docs := range []int{2, 7, 200} {
+		s := &state{grid: &grid{lengths: make([]int32, docs+1), tokens: 10 * docs}, topics: 7}
+		fill(s.lengths[1:], 10)
+		f, founded := s.chooseFounders(1, []bool{3: true, 6: false}), map[int]bool{}
+		for row := range int32(docs + 1) {
+			for random := range uint32(12) {
+				if k, ok := f.topicFor(kernel.Cell{Doc: row}, random); ok {
+					founded[k] = true
+					assert.NotZero(t, row, "the empty document")
+				}
+			}
+		}
+		assert.Equal(t, map[int]bool{0: true, 1: true, 2: true, 4: true, 5: true, 6: true}, founded)
+	}
+}
+
+func TestATradeOfPeaksSwapsTheCountsAndKeepsTheLikelihood(t *testing.T) {
+	docs, _ := standard.draw(t, 1)
+	text, _, err := chooseVocabulary(docs, nil, Config{Topics: 5})
+	require.NoError(t, err)
+	team := parallel.NewTeam(1)
+	s := newState(newGrid(text, indexes(docs.Len()), marks{}, true, team), 5, team)
+	fill(s.alpha, 0.1)
+	s.beta = 0.01
+	s.scatter(1, nil)
+	s.sweep(make([][]float32, 1), pass{})
+	row, likelihood := slices.Clone(s.wordRow(0)), s.freeLikelihood()
+	s.trade([][2]int{{1, 4}})
+	s.recount()
+	assert.Equal(t, []float32{row[0], row[4], row[2], row[3], row[1]}, s.wordRow(0))
+	assert.InEpsilon(t, likelihood, s.freeLikelihood(), 1e-5)
+}
