@@ -76,12 +76,13 @@ func (p *phrases) find(found []span, x *lexicon, occurs []bool) []span {
 	const block = 2048
 	leads := make([]lead, len(x.types))
 	parallel.For(len(leads), block, func(start, end int) {
-		for t := start; t < end; t++ {
-			leads[t].hash = maphash.String(hashSeed, x.types[t])
-			if id, ok := p.keys.Find(x.types[t]); ok {
-				if leads[t].lengths = p.byKey[id].lengths; leads[t].lengths&1 != 0 {
-					occurs[p.byKey[id].entry] = true
-				}
+		for i, id := range p.keys.FindAll(make([]int32, 0, block), x.types[start:end]) {
+			l := &leads[start+i]
+			if l.hash = maphash.String(hashSeed, x.types[start+i]); id < 0 {
+				continue
+			}
+			if l.lengths = p.byKey[id].lengths; l.lengths&1 != 0 {
+				occurs[p.byKey[id].entry] = true
 			}
 		}
 	})

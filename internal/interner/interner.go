@@ -4,7 +4,9 @@ package interner
 import (
 	"encoding/binary"
 	"hash/maphash"
+	"iter"
 	"math/bits"
+	"runtime"
 	"slices"
 
 	"github.com/regbayes/regbayes/internal/kernel"
@@ -18,7 +20,6 @@ type Table struct {
 	text   []byte   // the strings, end to end
 	bounds []uint32 // where each starts in text, then the length of text
 	slots  []slot   // a power of two, at most two thirds full
-	warmth int32    // the sum of what Warm read, which keeps the compiler from dropping the reads
 }
 
 // A slot holds a string's key and its number plus one, so that the zero slot is free.
@@ -108,27 +109,46 @@ func (t *Table) AddKeyed(s string, k Key) (id int32, isNew bool) {
 
 // AddAll appends the number of each string.
 func (t *Table) AddAll(ids []int32, list []string) []int32 {
-	var keys [LookAhead]Key
-	for batch := range slices.Chunk(list, LookAhead) {
-		for i, s := range batch {
-			keys[i] = KeyOf(s, len(s))
-		}
-		t.Warm(keys[:len(batch)])
-		for i, s := range batch {
-			id, _ := t.AddKeyed(s, keys[i])
-			ids = append(ids, id)
-		}
+	for s, k := range t.warmed(list) {
+		id, _ := t.AddKeyed(s, k)
+		ids = append(ids, id)
 	}
 	return ids
 }
 
+// FindAll appends the number of each string, or −1. The table must not be empty.
+func (t *Table) FindAll(ids []int32, list []string) []int32 {
+	for s, k := range t.warmed(list) {
+		ids = append(ids, t.probe(s, k).number-1)
+	}
+	return ids
+}
+
+// warmed yields strings with their keys, whose slots are in the cache.
+func (t *Table) warmed(list []string) iter.Seq2[string, Key] {
+	return func(yield func(string, Key) bool) {
+		var keys [LookAhead]Key
+		for batch := range slices.Chunk(list, LookAhead) {
+			for i, s := range batch {
+				keys[i] = KeyOf(s, len(s))
+			}
+			t.Warm(keys[:len(batch)])
+			for i, s := range batch {
+				if !yield(s, keys[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Warm brings the keys' slots into the cache. No read depends on another, so the misses overlap.
 func (t *Table) Warm(keys []Key) {
-	sum, slots := t.warmth, t.slots
+	sum, slots := int32(0), t.slots
 	for i := 0; i < len(keys) && slots != nil; i++ {
 		sum += slots[keys[i].home&uint32(len(slots)-1)].number
 	}
-	t.warmth = sum
+	runtime.KeepAlive(sum) // or the compiler would drop the reads
 }
 
 // Strings lists the strings by number.

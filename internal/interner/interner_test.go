@@ -20,6 +20,7 @@ func TestTableTellsApartStringsOfEveryLength(t *testing.T) {
 		in.Add(s)
 	}
 	assert.Equal(t, all, in.Strings())
+	assert.Equal(t, []int32{2, -1, 0}, in.FindAll(nil, []string{"a", "b", ""}))
 	for want, got := range in.AddAll(nil, all) {
 		assert.EqualValues(t, want, got)
 		assert.Equal(t, KeyOf(all[want], len(all[want])), KeyOf(all[want]+" and what follows", len(all[want])))

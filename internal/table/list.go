@@ -73,7 +73,8 @@ func wordsOf(t *Table) ([]string, error) {
 }
 
 // listLines takes off what a spreadsheet puts round a lone cell: quotes and trailing separators.
-func listLines(text string) (entries []string) {
+func listLines(text string) []string {
+	entries := make([]string, 0, min(lineAt(text, len(text)), len(text)/8)) // blank lines must not claim memory
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		entry := strings.TrimSpace(line)
 		if cell := strings.TrimRight(entry, ",;\t "); cell != "" {

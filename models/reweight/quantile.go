@@ -3,7 +3,6 @@ package reweight
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -14,8 +13,15 @@ const bins = 1024
 // closer only at the bin of a histogram that holds the answer. It may reorder the sample.
 func (s sample) quantiles(masses ...float64) []float64 {
 	answers := make([]float64, len(masses))
-	low := floats.Min(s.values)
-	scale := (bins - 1) / (floats.Max(s.values) - low)
+	low, high := s.values[0], s.values[0]
+	for _, x := range s.values {
+		if x < low {
+			low = x
+		} else if x > high {
+			high = x
+		}
+	}
+	scale := (bins - 1) / (high - low)
 	if len(s.values) <= bins || !(scale > 0 && scale <= math.MaxFloat64) {
 		stat.SortWeighted(s.values, s.weights)
 		for i, mass := range masses {
@@ -29,15 +35,19 @@ func (s sample) quantiles(masses ...float64) []float64 {
 	for j, x := range s.values {
 		histogram[int((x-low)*scale)] += s.weights[j]
 	}
+	var wanted [bins]*sample
+	for _, mass := range masses {
+		bin, _ := reach(histogram[:], mass)
+		wanted[bin] = new(sample)
+	}
+	for j, x := range s.values {
+		if inside := wanted[int((x-low)*scale)]; inside != nil {
+			inside.add(x, s.weights[j])
+		}
+	}
 	for i, mass := range masses {
 		bin, rest := reach(histogram[:], mass)
-		var inside sample
-		for j, x := range s.values {
-			if int((x-low)*scale) == bin {
-				inside.add(x, s.weights[j])
-			}
-		}
-		answers[i] = inside.quantiles(rest)[0]
+		answers[i] = wanted[bin].quantiles(rest)[0]
 	}
 	return answers
 }
