@@ -57,24 +57,23 @@ func (d *Dense) Forward(team *parallel.Team, out *kernel.Matrix, in kernel.Matri
 	product(team, *out, in, d.forward, d.bias())
 }
 
-// product is [kernel.Mul] on a team. It divides a wide, low result by columns, so that each worker
-// keeps its own part of b in its cache, and any other by rows.
+// product is [kernel.Mul] on a team, in blocks of rows. It divides a wide, low result by columns first, so
+// that each worker keeps its own part of b in its cache. Each part rounds a again, so they are few.
 func product(team *parallel.Team, c, a kernel.Matrix, b kernel.Packed, bias []float32) {
 	const wide, tall, rowsAtOnce = 8, 1000, 24
-	if b.Panels() < wide || a.Rows > tall {
-		block := rowsAtOnce * min(1+a.Rows/tall, 6)
-		team.Each((a.Rows+block-1)/block, func(_, i int) {
-			kernel.Mul(c.Slice(i*block, (i+1)*block), a.Slice(i*block, (i+1)*block), b, bias)
-		})
-		return
+	parts, rows := 1, rowsAtOnce*min(1+a.Rows/tall, 6)
+	if b.Panels() >= wide && a.Rows <= tall {
+		parts, rows = min(2*team.Size(), b.Panels()), 2*rowsAtOnce
 	}
-	parts := min(2*team.Size(), b.Panels()) // few, since each may round a
-	team.Each(parts, func(_, i int) {
-		start, end, bias := i*b.Panels()/parts, (i+1)*b.Panels()/parts, bias
+	blocks := (a.Rows + rows - 1) / rows
+	team.Each(parts*blocks, func(_, i int) {
+		part, first, bias := i/blocks, i%blocks*rows, bias
+		start, end := part*b.Panels()/parts, (part+1)*b.Panels()/parts
 		if bias != nil {
 			bias = bias[start*kernel.Panel:]
 		}
-		kernel.Mul(c.Columns(b.Width(start*kernel.Panel), b.Width(end*kernel.Panel)), a, b.Slice(start, end), bias)
+		c := c.Slice(first, first+rows).Columns(b.Width(start*kernel.Panel), b.Width(end*kernel.Panel))
+		kernel.Mul(c, a.Slice(first, first+rows), b.Slice(start, end), bias)
 	})
 }
 
