@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -94,7 +93,7 @@ func (f *fitNetwork) setImitation(text string) error {
 }
 
 func (f *fitNetwork) run(ctx context.Context, data []string) error {
-	defer debug.SetGCPercent(debug.SetGCPercent(30)) // most of the heap is weights, which cost nothing to mark
+	defer collectEarly()()
 	r, inputs := &networkResult{outcome: newOutcome(), Output: f.folder, Kernel: kernel.Path()}, slices.Concat(data, f.dev, f.unlabeled, []string{f.config.vectors})
 	saves := checkpointsOf(f.folder)
 	if err := cmp.Or(f.checkFolder(f.folder, string(f.kind), inputs...), saves.check(&f.inputs, inputs)); err != nil {

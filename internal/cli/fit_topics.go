@@ -82,6 +82,7 @@ func (f *fitTopics) checkCall() error {
 }
 
 func (f *fitTopics) run(ctx context.Context, data []string) error {
+	defer collectEarly()()
 	if err := f.checkFolder(f.folder, f.response.kind(), append(slices.Clip(data), f.stopWords)...); err != nil {
 		return err
 	}

@@ -61,9 +61,14 @@ func newLinkage(g *guide, s *state, classTilts [][]float32) *linkage {
 
 // resume starts from the state's ψ, and the multipliers that the rules needed in other documents.
 func (n *linkage) resume(earlier *ledger) {
+	const relief = 0.95
 	for l, goal := range n.goals {
 		if e := earlier.entry(goal.Name); n.linked[l] && e.linked && e.multiplier != 0 {
-			n.pacers[l].Mu = min(max(e.multiplier*goal.Reach/e.Reach, -goal.Box), goal.Box)
+			mu := e.multiplier * goal.Reach / e.Reach
+			if n.mayOvershoot(n.loose, l) && n.loose.has[l] && e.after > (e.Low+e.High)/2 {
+				mu *= relief // or it would only ever rise, until it outweighed every other rule
+			}
+			n.pacers[l].Mu = min(max(mu, -goal.Box), goal.Box)
 		} else if n.pacers[l].Mu > 0 {
 			n.pacers[l].Mu = min(goal.Box, 2*goal.Reach) // gently: later batches inherit what this one needs
 		}

@@ -155,13 +155,7 @@ func (st *steering) land(ctx context.Context) (err error) {
 		w, b := s.workers[worker], &s.blocks[i]
 		for _, r := range b.runs[1:] {
 			w.tilt(st.tilts[r.class])
-			w.weigh(b.slice(r.start, r.end, s.width), func(cells []kernel.Cell, psi []uint16, _ int) {
-				for j, norm := range w.norms[:len(cells)] {
-					for k := j * s.width; k < j*s.width+s.topics; k++ {
-						psi[k] = uint16(w.weights[k]*norm + 0.5)
-					}
-				}
-			})
+			w.weigh(b.slice(r.start, r.end, s.width), func(cells []kernel.Cell, psi []uint16, _ int) { w.store(psi, len(cells)) })
 		}
 	})
 	return nil

@@ -11,6 +11,7 @@ import (
 // A worker is one thread's view of the counts, with its scratch space.
 type worker struct {
 	kernel.Counts
+	sink           kernel.Counts // frozen, with one row that nothing reads
 	batch          int
 	weights, norms []float32
 	inverse        []float32 // 1/(N_k + Vβ)
@@ -20,13 +21,19 @@ type worker struct {
 	peaks []kernel.Peak // the next of a block
 }
 
+const mostBatch = 32
+
+// weightless are cells of no tokens, in the first rows.
+var weightless [mostBatch]kernel.Cell
+
 func newWorker(width int) *worker {
 	// Cells are weighed a batch at a time, then committed, so that no cell waits on the division
 	// of the one before. A batch's weights must stay in the first-level cache.
-	batch := min(max(1536/width, 2), 32)
+	batch := min(max(1536/width, 2), mostBatch)
 	row := func() []float32 { return kernel.Aligned[float32](width) }
 	return &worker{
 		Counts: kernel.Counts{Alpha: row(), Scale: row(), Moved: row()}, inverse: row(),
+		sink:  kernel.Counts{Docs: row(), Words: row(), Alpha: row()},
 		batch: batch, weights: kernel.Aligned[float32](batch * width), norms: kernel.Aligned[float32](batch),
 		row: kernel.Aligned[uint16](width),
 	}
@@ -75,6 +82,11 @@ func (w *worker) weigh(s stretch, visit func(cells []kernel.Cell, psi []uint16, 
 		w.Weigh(cells, psi, tilts, w.weights, w.norms)
 		visit(cells, psi, i)
 	}
+}
+
+// store sets ψ to the rows that were just weighed, and changes no count.
+func (w *worker) store(psi []uint16, cells int) {
+	w.sink.Commit(weightless[:cells], psi, w.weights, w.norms, 0)
 }
 
 // A pass says how to sweep.

@@ -16,6 +16,7 @@ type visitor struct {
 	logs, q []float64       // of that member, for the tier's named topics; the other logs are 0
 	scratch []float64       // 0 between uses
 	topics  []int           // all of them
+	level   []kernel.Tilt   // one factor throughout
 
 	class          int32 // that the worker is tilted for
 	stride, toSkip int   // members, between those whose variance is taken
@@ -24,12 +25,15 @@ type visitor struct {
 func newVisitor(n *linkage, w *worker) *visitor {
 	topics := n.state.topics
 	row := func() []float64 { return kernel.Aligned[float64](topics) }
-	return &visitor{linkage: n, worker: w, logs: row(), q: row(), scratch: row(), topics: indexes(topics)}
+	return &visitor{linkage: n, worker: w, logs: row(), q: row(), scratch: row(), topics: indexes(topics), level: kernel.Aligned[kernel.Tilt](n.state.width)}
 }
 
 // begin readies a visit to members, which may add to each rule's variance.
 func (v *visitor) begin(members []int32, withVariances bool) {
-	const sampledVariances = 1 << 9 // in a run; they only size the next step
+	sampledVariances := 1 << 9 // in a run; they only size the next step
+	if v.tier.isLoose {
+		sampledVariances = 1 << 6
+	}
 	clear(v.logs)
 	if v.class, v.stride, v.toSkip = -1, 1+len(members)/sampledVariances, 0; !withVariances {
 		v.toSkip = len(members)
@@ -58,10 +62,10 @@ func (v *visitor) tilt(member int32) {
 	cell, weights, norms := b.slice(at.cell, at.cell+1, s.width), w.weights, w.norms
 	if tight := int(at.cell) - b.firstTight(); tight >= 0 {
 		weights, norms = b.weights[tight*s.width:], b.norms[tight:]
-		exponentiate(cell.tilts, b.held[tight].swap(t.isLoose, v.logs, v.scratch), v.topics)
+		v.exponentiate(cell.tilts, b.held[tight].swap(t.isLoose, v.logs, v.scratch), v.topics)
 		clear(v.scratch)
 	} else {
-		exponentiate(cell.tilts, v.logs, t.named)
+		v.exponentiate(cell.tilts, v.logs, t.named)
 	}
 	w.Weigh(cell.cells, cell.psi, cell.tilts, weights, norms)
 	norm := float64(norms[0]) / kernel.Unit
@@ -97,7 +101,7 @@ func (h *heldLogs) swap(isLoose bool, logs, sum []float64) []float64 {
 }
 
 // exponentiate turns logs, which are 0 but for the given topics, into a tilt.
-func exponentiate(tilt []kernel.Tilt, logs []float64, topics []int) {
+func (v *visitor) exponentiate(tilt []kernel.Tilt, logs []float64, topics []int) {
 	const mostLog = 30 // beyond it a weight could overflow
 	top := float64(mostLog)
 	for _, k := range topics {
@@ -105,10 +109,10 @@ func exponentiate(tilt []kernel.Tilt, logs []float64, topics []int) {
 			top = logs[k]
 		}
 	}
-	tilt[0] = kernel.TiltOf(mostLog - top)
-	for filled := 1; filled < len(tilt); {
-		filled += copy(tilt[filled:], tilt[:filled])
+	if level := kernel.TiltOf(mostLog - top); level != v.level[0] {
+		fill(v.level, level)
 	}
+	copy(tilt, v.level)
 	for _, k := range topics {
 		tilt[k] = kernel.TiltOf(logs[k] + mostLog - top)
 	}
