@@ -31,6 +31,7 @@ func (m *Model) foldInRuled(ctx context.Context, t text, rules *fol.Rules, saved
 	batches := [][]int{indexes(t.Len())}
 	if !m.sample.takesAtOnce(t.size()) {
 		batches = t.batches(spreadOut(t.Len()), m.sample)
+		f.freeSweeps, f.ruledSweeps, f.pass = 10, 10, pass{overshoot: 0.5}
 	}
 	p := &Prediction{Mixtures: newMixtures(t.Len(), len(m.names))}
 	book, err := f.foldEach(ctx, t, batches, team, func(s *state, docs []int, _ []int) { s.copyMixtures(p.Mixtures, docs) })

@@ -93,8 +93,13 @@ func (g *guide) evenScores(rules, topics int, team *parallel.Team) []float64 {
 	}
 	scores := g.scores(mass, rules)
 	if g.field != nil {
-		even := slices.Repeat([]float64{1 / float64(topics)}, topics)
-		g.scoreAll(team, scores, func(t *tier) { g.setAll(team, t, topics, func(_ int, q []float64) { copy(q, even) }) })
+		g.scoreAll(team, scores, func(t *tier) {
+			g.setAll(team, t, topics, func(_ int, q []float64) {
+				for _, k := range t.named {
+					q[k] = 1 / float64(topics)
+				}
+			})
+		})
 	}
 	return scores
 }

@@ -50,7 +50,7 @@ func newLinkage(g *guide, s *state, classTilts [][]float32) *linkage {
 	for _, w := range s.workers {
 		n.visitors = append(n.visitors, newVisitor(n, w))
 	}
-	n.tethers, n.staked = make([]tether, len(n.cellOf)), make([][]int32, len(g.loose.runs))
+	n.tethers, n.staked = newTethers(n.cellOf), make([][]int32, len(g.loose.runs))
 	for _, l := range g.loose.rules {
 		if n.mayOvershoot(g.loose, l) {
 			n.pacers[l].Mu = min(g.goals[l].Box, defaultWeight) / 2

@@ -8,14 +8,26 @@ import "math"
 const (
 	pullStep   = 3 // nats
 	mostEasing = 5 // visits after a pass
+
+	ruledLag = 3 * pullStep // for a token with a rule of its own, whose multiplier may not have risen yet
 )
 
 // A tether is how hard the loose rules have pulled a token so far, in nats.
 type tether float32
 
+func newTethers(cellOf []cellAddress) []tether {
+	tethers := make([]tether, len(cellOf))
+	for member, at := range cellOf {
+		if at.class != 0 {
+			tethers[member] = -ruledLag
+		}
+	}
+	return tethers
+}
+
 // ease scales logs down so that none is more than a step beyond the tether, and reports whether it had to.
 func (t *tether) ease(logs []float64, topics []int) bool {
-	most := float64(*t) + pullStep
+	most := max(float64(*t)+pullStep, 1)
 	top := most
 	for _, k := range topics {
 		if logs[k] > top {
@@ -28,7 +40,7 @@ func (t *tether) ease(logs []float64, topics []int) bool {
 	for _, k := range topics {
 		logs[k] *= most / top
 	}
-	*t = tether(most)
+	*t += pullStep
 	return true
 }
 
