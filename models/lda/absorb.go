@@ -71,7 +71,7 @@ func (a *absorber) start(ctx context.Context, sample, trial []int) (before []flo
 	if err != nil {
 		return nil, err
 	}
-	g, err := newGuide(ctx, program, t, a.team)
+	g, err := newGuide(ctx, program, t, nil, a.team)
 	if err != nil {
 		return nil, err
 	}

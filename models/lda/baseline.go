@@ -15,7 +15,7 @@ import (
 func (m *Model) baseline(ctx context.Context, program *fol.Program, t text, g *guide, cfg Config, team *parallel.Team) (_ []float64, err error) {
 	docs, first := g.sample(t, t.size(), cfg.Topics), g.singledOut(cfg.Topics)
 	if len(docs) < t.Len() {
-		if g, err = groundGuide(program, t.only(docs), team); err != nil {
+		if g, err = groundGuide(program, t.only(docs), nil, team); err != nil {
 			return nil, err
 		}
 	}

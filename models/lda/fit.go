@@ -95,7 +95,7 @@ func (f *fitting) fitAtOnce(ctx context.Context, program *fol.Program) (*ledger,
 
 // train fits a state to t, which the program is bound to.
 func (f *fitting) train(ctx context.Context, t text, program *fol.Program) (*trainer, *ledger, error) {
-	g, err := newGuide(ctx, program, t, f.team)
+	g, err := newGuide(ctx, program, t, nil, f.team)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -61,6 +61,8 @@ func (f *folding) foldEach(ctx context.Context, t text, batches [][]int, team *p
 	team.Each(len(batches), func(_, i int) {
 		if faults[i] = ctx.Err(); faults[i] == nil {
 			fold(i, parallel.NewTeam(1))
+		}
+		if i%4 == 0 {
 			runtime.GC() // else finished batches pile up until they weigh as much as the corpus
 		}
 	})
@@ -86,7 +88,7 @@ func (f *folding) fold(ctx context.Context, t text, words []int, team *parallel.
 	if err != nil {
 		return nil, nil, err
 	}
-	g, err := newGuide(ctx, program, t, team)
+	g, err := newGuide(ctx, program, t, f.start, team)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -39,15 +39,16 @@ type guide struct {
 }
 
 // newGuide grounds a program, and proves it wrong if its hard rules cannot hold whatever the topics.
-func newGuide(ctx context.Context, program *fol.Program, t text, team *parallel.Team) (*guide, error) {
-	g, err := groundGuide(program, t, team)
+// like, if not nil, is of similar documents. The loose rules keep its targets, which take a pass to find.
+func newGuide(ctx context.Context, program *fol.Program, t text, like *ledger, team *parallel.Team) (*guide, error) {
+	g, err := groundGuide(program, t, like, team)
 	if err != nil {
 		return nil, err
 	}
 	return g, g.checkFeasible(ctx)
 }
 
-func groundGuide(program *fol.Program, t text, team *parallel.Team) (*guide, error) {
+func groundGuide(program *fol.Program, t text, like *ledger, team *parallel.Team) (*guide, error) {
 	features, err := program.Ground(t.hasTopic)
 	if err != nil {
 		return nil, err
@@ -58,12 +59,16 @@ func groundGuide(program *fol.Program, t text, team *parallel.Team) (*guide, err
 	g.classify(features, t)
 	g.links, g.memberOf = newLinks(features, t, topics)
 
-	for l, score := range g.evenScores(len(features), topics, team) {
+	inherits := like != nil && g.field != nil && !slices.ContainsFunc(g.loose.rules, func(l int) bool { return !like.entry(features[l].Name).linked })
+	for l, score := range g.evenScores(len(features), topics, inherits, team) {
 		f := &features[l]
 		if f.Target.Kind == fol.LearnedTarget || f.Weight.Kind == fol.LearnedWeight {
 			return nil, f.Errorf("a topic model has no labels to learn rule %s's share or weight from; give a number", f.Name)
 		}
 		goal := posterior.NewGoal(f, (f.Base+score)/float64(f.Groundings), DefaultWeight(f))
+		if inherits && g.loose.has[l] {
+			goal.Low, goal.High = like.entry(f.Name).Low, like.entry(f.Name).High
+		}
 		constraint := goal.Constraint(precision)
 		if f.Coupled != nil {
 			constraint = dual.Constraint{Lo: math.Inf(-1), Hi: math.Inf(1)}
@@ -84,7 +89,7 @@ func (g *guide) classify(features []fol.Feature, t text) {
 }
 
 // evenScores returns each rule's score where every token is spread evenly over the topics.
-func (g *guide) evenScores(rules, topics int, team *parallel.Team) []float64 {
+func (g *guide) evenScores(rules, topics int, skipLoose bool, team *parallel.Team) []float64 {
 	mass := make([][]float64, len(g.classes))
 	for c := range g.classes {
 		if g.outcomeOf[c] != nil {
@@ -94,6 +99,9 @@ func (g *guide) evenScores(rules, topics int, team *parallel.Team) []float64 {
 	scores := g.scores(mass, rules)
 	if g.field != nil {
 		g.scoreAll(team, scores, func(t *tier) {
+			if t.isLoose && skipLoose {
+				return
+			}
 			g.setAll(team, t, topics, func(_ int, q []float64) {
 				for _, k := range t.named {
 					q[k] = 1 / float64(topics)

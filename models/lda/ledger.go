@@ -25,7 +25,11 @@ type entry struct {
 // ledger records the rules' shares in a state that has landed.
 func (st *steering) ledger(warnings []string) *ledger {
 	book := &ledger{warnings: warnings}
-	for l, share := range st.measure(st.state, nil) {
+	scores := st.scores(st.state.classMass(len(st.classes)), len(st.goals))
+	if st.linkage != nil {
+		st.linkage.rescore(scores)
+	}
+	for l, share := range st.sharesOf(scores) {
 		book.entries = append(book.entries, entry{st.goals[l], st.declared[l], st.linked[l], math.NaN(), share, st.mu[l]})
 	}
 	return book

@@ -173,6 +173,24 @@ func (n *linkage) land(ctx context.Context, track func() bool) (multipliers []fl
 	return multipliers, ctx.Err()
 }
 
+// rescore finds the rules' scores once the state has landed. The field still knows the loose tier's
+// members, but for those that other rules have moved since its last pass.
+func (n *linkage) rescore(scores []float64) {
+	n.scoreAll(n.state.team, scores, func(t *tier) {
+		moved := *t
+		if t.isLoose {
+			moved.runs = make([][]int32, len(t.runs))
+			for i, run := range t.runs {
+				moved.runs[i] = slices.DeleteFunc(slices.Clone(run), func(member int32) bool {
+					at := n.cellOf[member]
+					return at.class == 0 && int(at.cell) < n.state.blocks[at.block].firstTight()
+				})
+			}
+		}
+		n.load(n.state, &moved, n.cellOf, nil)
+	})
+}
+
 // fallsShort reports whether a rule is outside its target and could push harder.
 func (n *linkage) fallsShort(l int) bool {
 	goal, mu := n.goals[l], n.pacers[l].Mu

@@ -119,7 +119,7 @@ func TestBaselineSampleCoversRareRules(t *testing.T) {
 	require.NoError(t, err)
 	text, _, err := chooseVocabulary(docs, nil, Config{})
 	require.NoError(t, err)
-	g, err := newGuide(t.Context(), program, text, nil)
+	g, err := newGuide(t.Context(), program, text, nil, nil)
 	require.NoError(t, err)
 
 	sample := g.sample(text, 100<<20, 8) // as if the documents were long
