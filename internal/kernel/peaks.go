@@ -47,7 +47,9 @@ func exceedingGo(weights []float32, least float32, topics []uint16, _, _ []float
 	return n
 }
 
-// setLanes lists the bits of each byte, for the twins.
+// setLanes lists the bits of each byte.
+//
+//nolint:unused // the assembly reads it
 var setLanes = func() (lists [1 << Lanes][Lanes]uint16) {
 	for mask := range lists {
 		list := lists[mask][:0]
