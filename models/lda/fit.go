@@ -64,7 +64,11 @@ func Fit(ctx context.Context, docs *corpus.Corpus, rules *fol.Rules, cfg Config)
 	if m.accounts, err = book.accounts(); err != nil {
 		return nil, err
 	}
-	m.training.Warnings = slices.Concat(t.warnings, book.warnings, posterior.Shortfalls(m.accounts), m.training.Documents.blankWarnings(docs))
+	emptyTopics, err := m.checkSizes()
+	if err != nil {
+		return nil, err
+	}
+	m.training.Warnings = slices.Concat(t.warnings, book.warnings, posterior.Shortfalls(m.accounts), emptyTopics, m.training.Documents.blankWarnings(docs))
 	if someIgnored {
 		if err := m.measureIgnored(ctx, t, f.team); err != nil {
 			return nil, err

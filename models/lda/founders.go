@@ -20,7 +20,7 @@ type founders struct {
 // hold enough of the tokens to stand out from the hot priors.
 func (s *state) chooseFounders(seed uint64, asked []bool) founders {
 	const leastShare = 0.1
-	order, mean := rand.New(rand.NewPCG(seed, 1<<32)).Perm(len(s.lengths)), int32(s.tokens/len(s.lengths))
+	order, mean := rand.New(rand.NewPCG(seed, 1<<32)).Perm(len(s.lengths)), int32(max(s.tokens/len(s.lengths), 1))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(min(s.lengths[b], mean), min(s.lengths[a], mean)) })
 	f, tokens := founders{rank: make([]int, len(order)), topics: s.topics, asked: asked}, 0
 	for i, row := range order {

@@ -2,6 +2,7 @@ package lda
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -68,6 +69,20 @@ func setTopics[T float32 | float64](m *Model, counts func(v int) []T, team *para
 	})
 }
 
+// checkSizes warns of topics without tokens, and refuses a model that has no others. Where only peaks
+// are kept, a topic that loses its last one is empty for good.
+func (m *Model) checkSizes() (warnings []string, err error) {
+	const advice = "ask for fewer topics (-k), or give smaller priors or none (--alpha, --beta)"
+	switch all, filled := len(m.sizes), floats.Count(func(size float64) bool { return size > 0 }, m.sizes); filled {
+	case 0:
+		return nil, fmt.Errorf("no token favours any of the %d topics; %s", all, advice)
+	case all:
+		return nil, nil
+	default:
+		return []string{fmt.Sprintf("%d of %d topics have no tokens, and so no top words; %s", all-filled, all, advice)}, nil
+	}
+}
+
 func (m *Model) row(v int) []float32 { return m.phi[v*kernel.Pad(len(m.names)):][:len(m.names)] }
 
 // Names returns each topic's name: the one that the rules gave it, or else "topic_7".
@@ -102,7 +117,7 @@ type WordProbability struct {
 	Probability float32 `json:"probability"`
 }
 
-// TopWords returns a topic's n likeliest words, or all of them if n is 0.
+// TopWords returns a topic's n likeliest words, or all of them if n is 0. A topic without tokens has no likeliest.
 func (m *Model) TopWords(topic, n int) []WordProbability {
 	ranked := m.rank(topic, n)
 	top := make([]WordProbability, len(ranked))
@@ -119,6 +134,9 @@ type rankedWord struct {
 
 // rank keeps a buffer of twice n candidates and halves it when full, so a few top words cost one pass.
 func (m *Model) rank(topic, n int) []rankedWord {
+	if n > 0 && m.sizes[topic] == 0 {
+		return nil
+	}
 	if n <= 0 || n > len(m.words) {
 		n = len(m.words)
 	}

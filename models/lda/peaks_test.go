@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/regbayes/regbayes/corpus"
 	"github.com/regbayes/regbayes/internal/kernel"
 	"github.com/regbayes/regbayes/internal/parallel"
 )
@@ -28,16 +29,32 @@ func TestPeaksRecoverTopicsAndMeetRulesOnAnyThreads(t *testing.T) {
 	}
 }
 
+func TestTopicsThatLoseTheirPeaksHaveNoTopWords(t *testing.T) {
+	docs, err := corpus.New(slices.Repeat([]string{"a b c", "x y z"}, 5), nil, tokenized)
+	require.NoError(t, err)
+	cfg := Config{Topics: 400, Alpha: 10, Beta: 10, NoBaseline: true, keepsPeaks: true}
+	_, err = Fit(t.Context(), docs, nil, cfg)
+	require.ErrorContains(t, err, "no token favours any of the 400 topics")
+
+	m := fit(t, docs, `rule s: seed(1, {"x", "y", "z"}) hard`, cfg)
+	assert.Equal(t, []string{"399 of 400 topics have no tokens, and so no top words; ask for fewer topics (-k), or give smaller priors or none (--alpha, --beta)"},
+		m.Training().Warnings)
+	assert.Len(t, m.TopWords(0, 3), 3)
+	assert.Empty(t, m.TopWords(1, 3))
+	assert.Len(t, m.TopWords(1, 0), 6)
+}
+
 func TestEveryTopicHasAFounderUnlessRulesAskForIt(t *testing.T) {
+	const empty = 100 // so that the fewest documents average under a token
 	for _, docs := range []int{2, 7, 200} {
-		s := &state{grid: &grid{lengths: make([]int32, docs+1), tokens: 10 * docs}, topics: 7}
-		fill(s.lengths[1:], 10)
+		s := &state{grid: &grid{lengths: make([]int32, empty+docs), tokens: 10 * docs}, topics: 7}
+		fill(s.lengths[empty:], 10)
 		f, founded := s.chooseFounders(1, []bool{3: true, 6: false}), map[int]bool{}
-		for row := range int32(docs + 1) {
+		for row := range int32(empty + docs) {
 			for random := range uint32(12) {
 				if k, ok := f.topicFor(kernel.Cell{Doc: row}, random); ok {
 					founded[k] = true
-					assert.NotZero(t, row, "the empty document")
+					assert.NotZero(t, s.lengths[row])
 				}
 			}
 		}
