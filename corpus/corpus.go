@@ -39,7 +39,9 @@ type Options struct {
 	Fitted   Roles
 	Encoding string   // of files without a byte-order mark; default UTF-8
 	Columns  []string // names for a table without a header
-	Threads  int      // default all; the result does not depend on it
+	// Threads, by default all, parse rows and split text; the result does not depend on them. Shorter steps
+	// may use every core. To bound those too, set [runtime.GOMAXPROCS].
+	Threads int
 }
 
 // Roles names the columns that have a part of their own. A name is empty where there is no such column.

@@ -7,6 +7,7 @@ const Light = 1 << 13
 
 // Blocks cuts the items 0 to n-1 into blocks of the given size, works on them on all cores, and returns
 // the results in order. The blocks do not depend on the cores, so neither does a sum of the results.
+// Only GOMAXPROCS bounds it: work that a Threads option covers needs a [Team].
 func Blocks[T any](n, size int, work func(start, end int) T) []T {
 	if n <= size {
 		return []T{work(0, n)}

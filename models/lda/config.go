@@ -26,8 +26,10 @@ type Config struct {
 	MinDocs   int      // a word must occur in this many documents; default 3, less on a tiny corpus
 	StopWords []string // left out, besides the language's
 
-	Seed    uint64 // of the random start; the command line's default is 1
-	Threads int    // default all; the model does not depend on it
+	Seed uint64 // of the random start; the command line's default is 1
+	// Threads, by default all, run the sweeps; the model does not depend on them. Rules may use every
+	// core. To bound them too, set [runtime.GOMAXPROCS].
+	Threads int
 
 	// Response, if set, supervises the topics. Package slda supplies one.
 	Response Response

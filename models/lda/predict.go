@@ -17,8 +17,10 @@ import (
 type Options struct {
 	// Rules are applied to the new documents. By default Predict applies none, since the topics
 	// have absorbed the model's own, and Evaluate measures the model's own.
-	Rules   *fol.Rules
-	Threads int // default all; the result does not depend on it
+	Rules *fol.Rules
+	// Threads, by default all, infer the topics; the result does not depend on them. Rules may use every
+	// core. To bound them too, set [runtime.GOMAXPROCS].
+	Threads int
 	// Rough has Predict, without rules, stop at a tenth of the precision: enough to average over documents.
 	Rough bool
 	// Blanks, if the documents come in batches, is the same for each. The warnings are then of all so far.

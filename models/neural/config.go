@@ -29,8 +29,10 @@ type Config struct {
 	// weights, and the student's own answers in the teacher of unlabelled data.
 	Published bool
 
-	Seed    uint64 // the command line's default is 1
-	Threads int    // default all; the model does not depend on it
+	Seed uint64 // the command line's default is 1
+	// Threads, by default all, train the network; the model does not depend on them. Rules may use every
+	// core. To bound them too, set [runtime.GOMAXPROCS].
+	Threads int
 
 	// Checkpoint names a file that is rewritten after each epoch.
 	Checkpoint string

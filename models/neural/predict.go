@@ -20,8 +20,10 @@ type PredictOptions struct {
 	Student bool
 	// Rules replace the saved rules. Their shares are met on the data at hand, whereas the saved rules
 	// pay the multipliers that the fit found.
-	Rules   *fol.Rules
-	Threads int // default all; the answer does not depend on it
+	Rules *fol.Rules
+	// Threads, by default all, run the network; the answer does not depend on them. Rules may use every
+	// core. To bound them too, set [runtime.GOMAXPROCS].
+	Threads int
 	// Series, if the data comes in batches, is the same for each. See [Model.Streams].
 	Series *Series
 }
