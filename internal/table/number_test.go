@@ -36,6 +36,7 @@ func TestParseNumbersLetsTheColumnDecide(t *testing.T) {
 		{[]string{"1,234", "0,5"}, []float64{1.234, 0.5}},
 		{[]string{"1,234", "0.5"}, []float64{1234, 0.5}},
 		{[]string{"1.234", "0,5"}, []float64{1234, 0.5}},
+		{[]string{"1.234", "0,5", "0.5"}, []float64{1.234, 0.5, 0.5}},
 		{[]string{"1.234", "7"}, []float64{1.234, 7}},
 	} {
 		got, bad := ParseNumbers(c.cells)
