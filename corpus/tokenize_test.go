@@ -89,7 +89,6 @@ func TestTokensAndSentencesCoverTheText(t *testing.T) {
 	})
 }
 
-// prose makes documents of invented words with a Zipfian spread.
 func TestChunksAreFields(t *testing.T) {
 	piece := rapid.SampledFrom([]string{" ", "\n", "\t", "\u00a0", "\u3000", "\x01", "\b", "\r", "\x0e", "\x1f", "\u0085", "à", "\x7f", "!", "é", "語", "word", "a-longer-one", strings.Repeat("x", 64)})
 	rapid.Check(t, func(t *rapid.T) {
@@ -99,6 +98,7 @@ func TestChunksAreFields(t *testing.T) {
 	})
 }
 
+// prose makes documents of invented words with a Zipfian spread.
 func prose(documents int) []string {
 	random := rand.New(rand.NewPCG(1, 2))
 	ranks := rand.NewZipf(random, 1.2, 2, 100_000)

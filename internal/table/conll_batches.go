@@ -60,15 +60,12 @@ func (top conllTop) check(t *Table) error {
 	return nil
 }
 
-// dropUnfinished drops the last document, or what [Options.Cut] wants in the next batch, unless that is all.
+// dropUnfinished drops the rows that [Options.Cut] wants in the next batch, and at least one, unless that is all.
 // The text then ends with the last token that is kept.
 func (t *Table) dropUnfinished(o Options) bool {
-	c := t.CoNLL
-	n := c.Sentences[len(c.Sentences)-1]
+	c, n := t.CoNLL, t.Len()-1 // the row that is left shows the next batch its columns
 	if o.Cut != nil {
-		n = min(o.Cut(t), t.Len()-1)
-	} else if c.Documents != nil {
-		n = c.Documents[len(c.Documents)-1]
+		n = min(n, o.Cut(t))
 	}
 	if n == 0 {
 		return false

@@ -17,10 +17,10 @@ type Options struct {
 	Tabular  bool     // the file is a table whatever its name, never one document a line
 	Comments bool     // in CSV, TSV and xlsx, a line that starts with # is no row
 	Tagged   bool     // a file that looks like CoNLL is CoNLL, whatever its name
-	Threads  int      // default all
+	Threads  int      // that parse rows; default all
 
 	// Cut, if set, says how many of the rows at hand [Batches] may yield, where more follow. The others start
-	// the next batch. By default all may go, but for the last document of CoNLL.
+	// the next batch. By default a batch may end at any row.
 	Cut func(t *Table) (rows int)
 
 	each                   func(*Table) bool // if set, a reader may hand it all but the last of the rows, in batches

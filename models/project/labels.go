@@ -143,10 +143,12 @@ func (m *model) subset(rows []int) (sample *model, err error) {
 	sample.Len, sample.P, sample.Cells = len(rows), nil, nil
 	sample.Place = func(row int) string { return m.place(rows[row]) }
 	sample.Numeric = func(column string) []bool {
-		if m.Numeric == nil || m.Numeric(column) == nil {
-			return nil
+		if m.Numeric != nil {
+			if all := m.Numeric(column); all != nil {
+				return gather.At(all, rows)
+			}
 		}
-		return gather.At(m.Numeric(column), rows)
+		return nil
 	}
 	for _, row := range rows {
 		sample.P = append(sample.P, m.row(row)...)
