@@ -46,7 +46,7 @@ func Fit(ctx context.Context, docs *corpus.Corpus, rules *fol.Rules, cfg Config)
 	if err != nil {
 		return nil, err
 	}
-	cfg.keepsPeaks = cfg.keepsPeaks || needsPeaks(t.size(), cfg.Topics)
+	cfg.keepsPeaks = cfg.keepsPeaks || needsPeaks(t, cfg)
 	m := newModel(docs, vocabulary, program.Topics())
 	m.rules, m.sample, m.training = rules, cfg.sample, &Training{Tokens: t.size()}
 	f := &fitting{model: m, text: t, cfg: cfg, team: parallel.NewTeam(cfg.Threads)}

@@ -8,11 +8,19 @@ import (
 	"github.com/regbayes/regbayes/internal/kernel"
 )
 
-// needsPeaks reports whether whole rows of ψ would take too much memory. Among many topics ψ is about a
-// dozen peaks on a floor, and the cells that no rule touches then keep only those.
-func needsPeaks(tokens, topics int) bool {
-	const mostTopics, mostLanes = 512, 1 << 28
-	return topics > mostTopics && int64(tokens)*int64(topics) > mostLanes
+// needsPeaks reports whether whole rows of ψ would take over a gibibyte, and can be done without. Among many
+// topics and under small priors, ψ is about a dozen peaks on a floor. The cells that no rule touches then keep only those.
+func needsPeaks(t text, cfg Config) bool {
+	const mostTopics, mostLanes, mostAlpha, mostBeta = 512, 1 << 29, 0.2, 0.02
+	if cfg.Topics <= mostTopics || cfg.Alpha > mostAlpha || cfg.Beta > mostBeta {
+		return false
+	}
+	g, lanes := newGatherer(t, marks{}), 0
+	for d := 0; d < t.Len() && lanes <= mostLanes; d++ {
+		cells, _ := g.gather(d)
+		lanes += len(cells) * cfg.Topics
+	}
+	return lanes > mostLanes
 }
 
 // leastPeak is the mass at which an entry of ψ is dropped. The floor rises with α.

@@ -78,3 +78,17 @@ func TestATradeOfPeaksSwapsTheCountsAndKeepsTheLikelihood(t *testing.T) {
 	assert.Equal(t, []float32{row[0], row[4], row[2], row[3], row[1]}, s.wordRow(0))
 	assert.InEpsilon(t, likelihood, s.freeLikelihood(), 1e-5)
 }
+
+func TestPeaksAreKeptOnlyWhereTheyAreNeededAndSharp(t *testing.T) {
+	draw := func(docs, length int) text {
+		drawn, _ := planting{topics: 20, docs: docs, length: length, alpha: 1}.draw(t, 1)
+		text, _, err := chooseVocabulary(drawn, nil, Config{Topics: 20})
+		require.NoError(t, err)
+		return text
+	}
+	many, few := draw(20_000, 20), draw(4, 100_000)
+	assert.True(t, needsPeaks(many, Config{Topics: MaxTopics}))
+	assert.False(t, needsPeaks(few, Config{Topics: MaxTopics}), "repeats of a word share a cell")
+	assert.False(t, needsPeaks(many, Config{Topics: 1000}))
+	assert.False(t, needsPeaks(many, Config{Topics: MaxTopics, Beta: 0.1}))
+}
