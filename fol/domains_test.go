@@ -212,6 +212,20 @@ func TestASampleStandsForTooManyGroundings(t *testing.T) {
 	assert.ErrorContains(t, err, "so it cannot be hard")
 }
 
+func TestLikeGroupsShareOneTableHoweverManyTheyAre(t *testing.T) {
+	const n, size = 5000, 10
+	groups, q := make([]string, n), make([][]float64, n)
+	for d := range n {
+		groups[d], q[d] = fmt.Sprint(d%(n/size)), []float64{0.1, 0.9}
+	}
+	docs, err := corpus.FromRows(corpus.Rows{Len: n, Columns: []string{"group"}, Cells: [][]string{groups}}, corpus.Options{})
+	require.NoError(t, err)
+	features, err := groundText(`rule r: forall d: exists e: d.group = e.group and label(e) = "a"`, docs, fol.Domain{Labels: []string{"a", "b"}})
+	require.NoError(t, err)
+	score, _ := evaluate(features[0], q)
+	assert.InDelta(t, 1-math.Pow(0.9, size-1), (features[0].Base+score)/n, 1e-9, "e is never d")
+}
+
 // Each of these takes minutes or gigabytes if its work is quadratic.
 func TestOneLongDocument(t *testing.T) {
 	docs := tokenized(t, strings.Repeat("a b c . ", 5000))

@@ -10,24 +10,26 @@ const (
 	maxTableSize = 1 << 13 // scores in the table of three or more sites
 	maxSites     = 1 << 26 // in all of a rule's groundings
 
-	// With an unknown under a quantifier, each grounding is tabulated afresh. Once that has made
-	// so many scores, only small tables are worth their time.
+	// With an unknown under a quantifier, few groundings may be alike. Once they have made
+	// so many scores, only small new tables are worth their time.
 	maxFreshScores = 1 << 20
 	smallTableSize = 1 << 6
+	mostLikenesses = 1 << 16 // of such groundings, remembered at once
 )
 
 // A listing finds any rule's groundings, by running its loops or by sampling them.
 type listing struct {
 	siteFinder
-	lifted      *compiler // nil if an inner quantifier holds an unknown: no two groundings then share inputs
-	liftedValue numberFunc
+	lifted      *compiler
+	liftedValue numberFunc // of use only if no inner quantifier holds an unknown
+	likeness    likeness
 	symmetry    symmetry
 
-	byInputs, byScores memo
-	key                []float64
-	tableOf            []int32 // by byInputs' number
-	tables             [][]float64
-	scores, fresh      int
+	byLikeness, byScores memo
+	key                  []float64
+	tableOf              []int32 // by byLikeness's number
+	tables               [][]float64
+	scores, fresh        int
 
 	found []grounding
 	sites []int32
@@ -49,9 +51,7 @@ const (
 
 func (p *plan) groundListed(f *Feature) {
 	l := &listing{siteFinder: p.siteFinder(), symmetry: p.symmetry()}
-	if l.searches == nil {
-		l.lift()
-	}
+	l.lift()
 	e := p.newEnv()
 	if l.groundAlike(f, e) {
 		return
@@ -73,13 +73,15 @@ func (l *listing) lift() {
 			l.lifted.assumePassed(cond)
 		}
 	}
+	l.lifted.skipQuantifiers(l.body)
 	l.liftedValue = l.compileBody(l.lifted)
+	l.likeness = l.likenessOf(l.body, l.lifted)
 }
 
 // groundAlike takes a rule that says the same of every site that its one loop admits, as a seed or a
 // base rate does. Its first grounding stands for them all.
 func (l *listing) groundAlike(f *Feature, e *env) bool {
-	if len(l.loops) != 1 || l.lifted == nil || len(l.lifted.inputs) > 0 {
+	if len(l.loops) != 1 || l.searches != nil || len(l.lifted.inputs) > 0 {
 		return false
 	}
 	loop := l.loops[0]
@@ -145,39 +147,53 @@ func (l *listing) tooWide() {
 }
 
 func (l *listing) tableFor(e *env) int32 {
-	switch {
-	case !l.fitsTable(len(e.sites)):
-		if e.outcomes = append(e.outcomes[:0], make([]int, len(e.sites))...); l.Target.Mean && !isFinite(l.value(e)) {
-			return vacuous
+	if l.fitsIn(maxTableSize, len(e.sites)) {
+		if table := l.sharedTable(e); table != untabled {
+			return table
 		}
-		return untabled
-	case l.lifted == nil:
-		scores := l.tabulate(l.value, e)
-		l.fresh += len(scores)
-		return l.intern(scores)
 	}
-	return l.sharedTable(e)
+	if e.outcomes = append(e.outcomes[:0], make([]int, len(e.sites))...); l.Target.Mean && !isFinite(l.value(e)) {
+		return vacuous
+	}
+	return untabled
 }
 
+// fitsTable reports whether a new table on so many sites is worth making.
 func (l *listing) fitsTable(sites int) bool {
-	limit := maxTableSize
 	if l.fresh > maxFreshScores {
-		limit = smallTableSize
+		return l.fitsIn(smallTableSize, sites)
 	}
-	return sites <= 2 || math.Pow(float64(len(l.merge.Classes)), float64(sites)) <= float64(limit)
+	return l.fitsIn(maxTableSize, sites)
 }
 
-// sharedTable tabulates once for each value of the inputs and each way that atoms fall on sites.
+func (l *listing) fitsIn(scores, sites int) bool {
+	return sites <= 2 || math.Pow(float64(len(l.merge.Classes)), float64(sites)) <= float64(scores)
+}
+
+// sharedTable tabulates once for each likeness.
 func (l *listing) sharedTable(e *env) int32 {
-	l.key = append(l.key[:0], l.lifted.readInputs(e)...)
-	for _, place := range l.places {
-		l.key = append(l.key, float64(slices.Index(e.sites, int32(place(e)))))
+	if l.searches != nil && len(l.tableOf) == mostLikenesses {
+		l.byLikeness.forget()
+		l.tableOf = l.tableOf[:0]
 	}
-	number, isNew := l.byInputs.lookup(l.key)
+	l.key = l.likeness(l.key[:0], e)
+	number, isNew := l.byLikeness.lookup(l.key)
 	if isNew {
-		l.tableOf = append(l.tableOf, l.intern(l.tabulate(l.liftedValue, e)))
+		l.tableOf = append(l.tableOf, l.newTable(e))
 	}
 	return l.tableOf[number]
+}
+
+func (l *listing) newTable(e *env) int32 {
+	switch {
+	case !l.fitsTable(len(e.sites)):
+		return untabled
+	case l.searches == nil:
+		return l.intern(l.tabulate(l.liftedValue, e))
+	}
+	scores := l.tabulate(l.value, e)
+	l.fresh += len(scores)
+	return l.intern(scores)
 }
 
 func (l *listing) intern(scores []float64) int32 {
