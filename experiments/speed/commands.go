@@ -75,6 +75,7 @@ type timing struct {
 }
 
 func timeCommand(ctx context.Context, program, folder, command string) (t timing, err error) {
+	forgetPeak()
 	run, started := exec.CommandContext(ctx, program, append(strings.Fields(command), "--json")...), time.Now()
 	run.Dir, run.Stderr = folder, io.Discard
 	output, err := run.Output()
