@@ -57,9 +57,9 @@ func (b *bench) race(ctx context.Context, t lab.Table, program string, topics, p
 	}
 	row(lab.Pick(b.Lab, "MALLET", "a stand-in"), float64(peerSweeps), peer, "–", "–")
 
-	matched := false
+	matched, hopeless := false, false
 	for _, limit := range []int{10, 12, 15, 20, 30, 50, 100, 0} {
-		if matched && limit > 0 {
+		if (matched || hopeless) && limit > 0 {
 			continue
 		}
 		sweeps := 0.0
@@ -72,6 +72,7 @@ func (b *bench) race(ctx context.Context, t lab.Table, program string, topics, p
 			return err
 		}
 		matched = ours.Perplexity <= peer.Perplexity && ours.NPMI >= peer.NPMI-npmiMargin
+		hopeless = ours.Seconds > peer.Seconds/8
 		tool := "regbayes, to MALLET's quality"
 		if limit == 0 {
 			tool = "regbayes, until converged"

@@ -6,7 +6,7 @@ import "slices"
 type Peak struct{ Topic, Mass uint16 }
 
 // CommitPeaks is Commit for one cell whose ψ, psi, is 0 but for the old peaks. It appends to next the entries
-// that exceed least, and drops the rest. psi is not updated. It starts to fetch the rows of the cell ahead.
+// that exceed least, scaled to sum to a Unit. psi is not updated. It starts to fetch the rows of the cell ahead.
 func (c *Counts) CommitPeaks(cell, ahead Cell, old, next []Peak, psi []uint16, weights []float32, norm, overshoot float32, least uint16) []Peak {
 	fraction, stretch := overshootOf(overshoot)
 	norm *= stretch
@@ -14,16 +14,29 @@ func (c *Counts) CommitPeaks(cell, ahead Cell, old, next []Peak, psi []uint16, w
 	c.topics = slices.Grow(c.topics, len(c.Alpha))
 	topics := c.topics[:exceeding(weights[:len(c.Alpha)], float32(least)/norm, c.topics[:len(c.Alpha)], doc, word)]
 
-	peaks, kept := slices.Grow(next, len(topics))[:len(next)+len(topics)], len(next)
+	next = slices.Grow(next, len(topics))
+	peaks, kept := next[len(next):][:len(topics)], 0
 	for _, k := range topics {
 		mass := stepped(psi[k], weights[k], norm, fraction)
 		if peaks[kept] = (Peak{k, mass}); mass > least {
 			kept++
 		}
 	}
+	normalise(peaks[:kept])
 	c.addPeaks(cell, -cell.Count, old)
-	c.addPeaks(cell, cell.Count, peaks[len(next):kept])
-	return peaks[:kept]
+	c.addPeaks(cell, cell.Count, peaks[:kept])
+	return next[:len(next)+kept]
+}
+
+func normalise(peaks []Peak) {
+	sum := 0
+	for _, p := range peaks {
+		sum += int(p.Mass)
+	}
+	scale := Unit / float32(sum)
+	for i, p := range peaks {
+		peaks[i].Mass = uint16(scale * float32(p.Mass))
+	}
 }
 
 // TallyPeaks is Tally for one cell.

@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -28,10 +27,18 @@ func TestPeaksAreWhatCommitLeavesAboveTheLeast(t *testing.T) {
 			whole.Weigh(cells, psi, nil, whole.weights, whole.norms)
 			got := peaked.CommitPeaks(cell, cell, peaksOf(psi, 0), before, psi, whole.weights, whole.norms[0], overshoot, least)
 			whole.Commit(cells, psi, whole.weights, whole.norms, overshoot)
-			require.Equal(t, slices.Concat(before, peaksOf(psi, least)), got)
-
-			dropped := slices.DeleteFunc(peaksOf(psi, 0), func(p Peak) bool { return p.Mass > least })
-			whole.addPeaks(cell, -cell.Count, dropped)
+			require.Equal(t, before, got[:1])
+			want, sum := peaksOf(psi, least), 0.0
+			require.Len(t, got[1:], len(want))
+			for _, p := range want {
+				sum += float64(p.Mass)
+			}
+			for j, p := range want {
+				require.Equal(t, p.Topic, got[1+j].Topic)
+				require.InDelta(t, float64(p.Mass)*Unit/sum, got[1+j].Mass, 1.01)
+			}
+			whole.addPeaks(cell, -cell.Count, peaksOf(psi, 0))
+			whole.addPeaks(cell, cell.Count, got[1:])
 		}
 		assert.Equal(t, [][]float32{whole.Docs, whole.Words, whole.Moved}, [][]float32{peaked.Docs, peaked.Words, peaked.Moved})
 	}

@@ -27,7 +27,7 @@ type Counts struct {
 	Scale []float32 // 1/(N_k + Vβ), times any tilt; 0 in the padding
 	Moved []float32 // Commit adds each change in N_k here
 	Beta  float32
-	Own   float32 // 1 if the cells are counted in Words, 0 if Words and Moved are frozen
+	Own   float32 // how many of a cell's tokens Weigh takes out of Words, usually 1; 0 if Words and Moved are frozen
 
 	DocTilts []float32 // a factor on the topics for each row of Docs, or nil
 
@@ -36,7 +36,7 @@ type Counts struct {
 
 // Weigh computes each cell's next distribution from its present one, psi, and changes no count:
 //
-//	weight(k) = (N_dk − ψ(k) + α_k) · (N_vk − ψ(k) + β) · Scale(k) · DocTilts(d, k) · tilt(k),  norm = Unit / Σ weight
+//	weight(k) = (N_dk − ψ(k) + α_k) · (N_vk − Own·ψ(k) + β) · Scale(k) · DocTilts(d, k) · tilt(k),  norm = Unit / Σ weight
 //
 // tilts has a row for each cell, or is nil.
 func (c *Counts) Weigh(cells []Cell, psi []uint16, tilts []Tilt, weights, norms []float32) {

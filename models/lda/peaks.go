@@ -75,6 +75,15 @@ func (w *worker) rewrite(p *peaked, visit func(i int, psi []uint16, old, next []
 	w.peaks, p.peaks = next, append(p.peaks[:0], next...)
 }
 
+// weighPeaked leaves a whole cell out of its word's counts. Topics this small would otherwise learn one
+// document's repeats by heart.
+func (w *worker) weighPeaked(cell []kernel.Cell, psi []uint16) {
+	own := w.Own
+	w.Own *= cell[0].Count
+	w.Weigh(cell, psi, nil, w.weights, w.norms)
+	w.Own = own
+}
+
 // updatePeaks is update for peaked cells.
 func (w *worker) updatePeaks(s *state, p *peaked, how pass) {
 	least := leastPeak(s.alpha)
@@ -83,7 +92,7 @@ func (w *worker) updatePeaks(s *state, p *peaked, how pass) {
 			w.refresh(s)
 			w.tilt(nil)
 		}
-		w.Weigh(p.cells[i:i+1], psi, nil, w.weights, w.norms)
+		w.weighPeaked(p.cells[i:i+1], psi)
 		if how.measure {
 			w.addScores(1)
 		}

@@ -132,7 +132,7 @@ func (s *state) freeLikelihood() float64 {
 		w.tilt(nil)
 		w.weigh(stretch{cells: b.cells, psi: b.psi}, func(cells []kernel.Cell, _ []uint16, _ int) { w.addScores(len(cells)) })
 		w.spread(&b.peaked, func(i int, psi []uint16, _ []kernel.Peak) {
-			w.Weigh(b.peaked.cells[i:i+1], psi, nil, w.weights, w.norms)
+			w.weighPeaked(b.peaked.cells[i:i+1], psi)
 			w.addScores(1)
 		})
 	})

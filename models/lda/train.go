@@ -79,9 +79,12 @@ func (t *trainer) train(ctx context.Context, baseline bool) (int, error) {
 
 // start makes the hot priors weigh about as much as the counts that they smooth.
 func (t *trainer) start(lean bool) {
-	perTopic := float64(t.tokens) / float64(t.topics)
+	perTopic, blur := float64(t.tokens)/float64(t.topics), 0.7
+	if t.keepsPeaks {
+		blur = 0.45 // more would starve some topics of peaks
+	}
 	t.hotAlpha = max(0.5*perTopic/float64(len(t.docs.rowOf)), cmp.Or(t.cfg.Alpha, firstAlpha))
-	t.hotBeta = max(0.7*perTopic/float64(len(t.words.rowOf)), cmp.Or(t.cfg.Beta, firstBeta))
+	t.hotBeta = max(blur*perTopic/float64(len(t.words.rowOf)), cmp.Or(t.cfg.Beta, firstBeta))
 	t.heat(1)
 	if t.steering.track(); lean {
 		t.asked = t.lean(t.steering.tilts)
