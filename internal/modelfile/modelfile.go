@@ -189,7 +189,7 @@ func Get[T Number](f *File, name string, shape ...int) []T {
 	if f.Check(ok && t.DType() == dtype[T]() && slices.Equal(t.Shape(), dimensions(shape)), name+" has the wrong shape"); f.err != nil {
 		return nil
 	}
-	values := kernel.Large[T](len(t.Data())/binary.Size(T(0)))
+	values := kernel.Large[T](len(t.Data()) / binary.Size(T(0)))
 	_, f.err = binary.Decode(t.Data(), binary.LittleEndian, values)
 	return values
 }
