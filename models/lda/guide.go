@@ -98,16 +98,17 @@ func (g *guide) evenScores(rules, topics int, skipLoose bool, team *parallel.Tea
 	}
 	scores := g.scores(mass, rules)
 	if g.field != nil {
-		g.scoreAll(team, scores, func(t *tier) {
+		for _, t := range g.tiers() {
 			if t.isLoose && skipLoose {
-				return
+				continue
 			}
 			g.setAll(team, t, topics, func(_ int, q []float64) {
 				for _, k := range t.named {
 					q[k] = 1 / float64(topics)
 				}
 			})
-		})
+			g.scoreLinks(team, t, scores)
+		}
 	}
 	return scores
 }

@@ -28,12 +28,7 @@ func newTethers(cellOf []cellAddress) []tether {
 // ease scales logs down so that none is more than a step beyond the tether, and reports whether it had to.
 func (t *tether) ease(logs []float64, topics []int) bool {
 	most := max(float64(*t)+pullStep, 1)
-	top := most
-	for _, k := range topics {
-		if logs[k] > top {
-			top = logs[k]
-		}
-	}
+	top := highest(logs, topics, most)
 	if top == most {
 		return false
 	}

@@ -103,12 +103,7 @@ func (h *heldLogs) swap(isLoose bool, logs, sum []float64) []float64 {
 // exponentiate turns logs, which are 0 but for the given topics, into a tilt.
 func (v *visitor) exponentiate(tilt []kernel.Tilt, logs []float64, topics []int) {
 	const mostLog = 30 // beyond it a weight could overflow
-	top := float64(mostLog)
-	for _, k := range topics {
-		if logs[k] > top {
-			top = logs[k]
-		}
-	}
+	top := highest(logs, topics, mostLog)
 	if level := kernel.TiltOf(mostLog - top); level != v.level[0] {
 		fill(v.level, level)
 	}
@@ -116,6 +111,16 @@ func (v *visitor) exponentiate(tilt []kernel.Tilt, logs []float64, topics []int)
 	for _, k := range topics {
 		tilt[k] = kernel.TiltOf(logs[k] + mostLog - top)
 	}
+}
+
+// highest returns the greatest of some topics' logs, or floor if that is greater.
+func highest(logs []float64, topics []int, floor float64) float64 {
+	for _, k := range topics {
+		if logs[k] > floor {
+			floor = logs[k]
+		}
+	}
+	return floor
 }
 
 // variance returns how much a rule's term varies over the topics that a token may take.
